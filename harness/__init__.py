@@ -1,0 +1,8 @@
+"""Benchmark methods that find modules in networks, then run the winner on your own.
+
+The public names are listed in ``__init__.pyi``; each is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Graphs, modules, seeds, errors and limits."""

@@ -1,0 +1,74 @@
+"""Loops compiled by numba on first use, so that defining them imports nothing heavy; and random numbers for them."""
+
+from collections.abc import Callable
+from functools import cached_property, update_wrapper
+from types import FunctionType
+from typing import Any, TypeVar, overload
+
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Deferred:
+    """Stands for a numba function until it is first called, from Python or from another compiled function."""
+
+    def __init__(self, build: Callable[[], Any]) -> None:
+        self._build = build
+
+    @cached_property
+    def built(self) -> Any:
+        return self._build()
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.built(*args, **kwargs)
+
+
+@overload
+def compiled(function: Function, /) -> Function: ...
+@overload
+def compiled(**options: Any) -> Callable[[Function], Function]: ...
+def compiled(function: Any = None, /, **options: Any) -> Any:
+    """``numba.njit``, cached on disk and free of the interpreter's lock. Options such as ``fastmath`` pass through.
+
+    Compiled functions may call each other by their global names, but not recursively.
+    """
+    if function is None:
+        return lambda function: compiled(function, **options)
+    return update_wrapper(Deferred(lambda: _jit(function, options)), function)
+
+
+def _jit(function: FunctionType, options: dict[str, Any]) -> Any:
+    import numba
+
+    scope = dict(function.__globals__)
+    for name in function.__code__.co_names:
+        if isinstance(scope.get(name), Deferred):
+            scope[name] = scope[name].built
+    linked = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, function.__closure__)
+    options = {"nogil": True, "error_model": "numpy", **options}
+    try:
+        return numba.njit(linked, cache=True, **options)
+    except RuntimeError:  # No source file (a notebook), or no writable folder, not even the user's cache.
+        return numba.njit(linked, **options)
+
+
+@compiled(inline="always")
+def random_bits(stream: int, draw: int) -> int:
+    """The 64 bits of draw number ``draw`` of a stream (SplitMix64). It has no state, so threads share none."""
+    x = np.uint64(stream) * np.uint64(0xD1342543DE82EF95) + np.uint64(draw + 1) * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return x ^ (x >> np.uint64(31))  # type: ignore[return-value]
+
+
+@compiled(inline="always")
+def random_uniform(stream: int, draw: int) -> float:
+    """Draw number ``draw`` of a stream, in [0, 1)."""
+    return float(np.int64(np.uint64(random_bits(stream, draw)) >> np.uint64(11))) * 2.0**-53
+
+
+@compiled(inline="always")
+def random_below(stream: int, draw: int, bound: int) -> int:
+    """Draw number ``draw`` of a stream, as a whole number in [0, bound)."""
+    return int(random_uniform(stream, draw) * bound)

@@ -1,0 +1,69 @@
+"""The rules that turn a raw list of edges into a simple graph's adjacency matrix."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from harness.core.errors import InputError
+from harness.core.notes import counted, note
+from harness.core.types import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+def simple_adjacency(size: int, sources: Ints, targets: Ints, weights: Floats | None, directed: bool) -> csr_array:
+    """The adjacency matrix, with a note for each rule that applied.
+
+    Self-loops and edges of weight 0 are dropped, and their nodes stay. An edge that is given more than once (or both
+    ways, in an undirected graph) counts once, with its largest weight, so the order of the edges never matters.
+    """
+    from scipy.sparse import csr_array
+
+    keep = sources != targets
+    _tell(~keep, "self-loop", "dropped; the nodes stay")
+    if weights is not None:
+        if (bad := ~(np.isfinite(weights) & (weights >= 0))).any():
+            raise InputError(f"an edge has the weight {weights[bad][0]}. Weights must be finite and not negative.")
+        _tell(keep & (weights == 0), "zero-weight edge", "dropped; the nodes stay")
+        keep &= weights > 0
+    if not keep.all():
+        sources, targets, weights = sources[keep], targets[keep], None if weights is None else weights[keep]
+
+    # An edge's key is its cell in the matrix; in an undirected graph the last bit records which way it was listed.
+    keys = (sources if directed else np.minimum(sources, targets)).astype(np.int64)
+    keys *= size
+    keys += targets if directed else np.maximum(sources, targets)
+    keys <<= 1
+    if not directed:
+        keys += sources > targets
+    if weights is None:
+        keys.sort()
+    else:
+        order = np.argsort(keys)
+        keys, weights = keys[order], weights[order]
+    outcome = "merged" if weights is None else "merged, keeping the largest weight"
+    _tell(repeated := keys[1:] == keys[:-1], "repeated edge", outcome)
+    keys >>= 1
+    merged = keys[1:] == keys[:-1]
+    _tell(merged & ~repeated, "edge", f"listed both ways, {outcome}")
+    if merged.any():
+        firsts = np.flatnonzero(np.concatenate([[True], ~merged]))
+        keys, weights = keys[firsts], None if weights is None else np.maximum.reduceat(weights, firsts)
+
+    starts = np.searchsorted(keys, np.arange(size + 1) * size).astype(np.int32)
+    keys %= max(size, 1)
+    # One byte per edge until the matrix is whole keeps the peak memory of an unweighted graph low.
+    values = np.ones(len(keys), np.int8) if weights is None else weights
+    matrix = csr_array((values, keys.astype(np.int32), starts), shape=(size, size))
+    del keys
+    matrix = matrix if directed else matrix + matrix.T
+    matrix.data = matrix.data.astype(np.float64, copy=False)
+    return matrix
+
+
+def _tell(affected: Bools, noun: str, outcome: str) -> None:
+    if count := int(np.count_nonzero(affected)):
+        note(f"{counted(count, noun)} {outcome}")

@@ -1,0 +1,167 @@
+"""What a method finds, and what it is compared with."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from harness.core.types import Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Modules:
+    """A cover of some nodes: each is in one module (a partition), in several, or in none (unassigned).
+
+    Membership ``i`` puts ``nodes[node[i]]`` in the module ``names[module[i]]``. Memberships are sorted by node, and no
+    module is empty. Modules that are given no names are numbered from 1, largest first, so the numbers that a method
+    happened to use never show. A method may add a ``confidence`` per node and a ``dendrogram`` in SciPy's form.
+
+    >>> found = Modules.from_labels([7, 3, 3, -1], nodes="abcd")
+    >>> found.sets(), found.labels.tolist()
+    ([['b', 'c'], ['a']], [1, 0, 0, -1])
+    """
+
+    nodes: Sequence[Hashable]
+    node: Ints
+    module: Ints
+    names: tuple[str, ...]
+    confidence: Floats | None = None
+    dendrogram: Floats | None = None
+
+    @classmethod
+    def from_memberships(
+        cls, nodes: Sequence[Hashable], node: ArrayLike, module: ArrayLike, names: Sequence[str] | None = None
+    ) -> Modules:
+        """From parallel arrays of positions in ``nodes`` and of module numbers, which index ``names`` if given."""
+        used, compact = np.unique(np.asarray(module, np.int64), return_inverse=True)
+        width = max(len(used), 1)
+        pairs = np.sort(np.asarray(node, np.int64) * width + compact)
+        member, compact = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], width)
+        if len(member) and not (member[0] >= 0 and member[-1] < len(nodes)):
+            raise ValueError(f"a module holds a position that is not among the {len(nodes)} nodes")
+        if names is not None:
+            return cls(nodes, member, compact, tuple(names[i] for i in used.tolist()))
+        _, first, sizes = np.unique(compact, return_index=True, return_counts=True)
+        compact = np.argsort(np.lexsort((first, -sizes)))[compact]
+        order = np.argsort(member * width + compact, kind="stable")
+        return cls(nodes, member[order], compact[order], tuple(map(str, range(1, len(used) + 1))))
+
+    @classmethod
+    def from_labels(
+        cls,
+        labels: ArrayLike,
+        nodes: Sequence[Hashable] | None = None,
+        *,
+        confidence: ArrayLike | None = None,
+        dendrogram: Floats | None = None,
+    ) -> Modules:
+        """From a whole number per node; a negative one leaves the node unassigned."""
+        values = np.asarray(labels, np.int64)
+        assigned = np.flatnonzero(values >= 0)
+        modules = cls.from_memberships(range(len(values)) if nodes is None else nodes, assigned, values[assigned])
+        certainty = None if confidence is None else np.asarray(confidence, np.float64)
+        return replace(modules, confidence=certainty, dendrogram=dendrogram)
+
+    @classmethod
+    def from_sets(
+        cls, sets: Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]], nodes: Iterable[Hashable] = ()
+    ) -> Modules:
+        """From each module's members, or a mapping of names to them. Members that ``nodes`` lacks are added to it.
+
+        >>> Modules.from_sets([[0, 1], [1, 2]], nodes=range(4)).memberships
+        4
+        """
+        names = [str(name) for name in sets] if isinstance(sets, Mapping) else None
+        position = {name: i for i, name in enumerate(nodes)}
+        groups = [
+            [position.setdefault(name, len(position)) for name in _in_order(group)]
+            for group in (sets.values() if isinstance(sets, Mapping) else sets)
+        ]
+        module = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        return cls.from_memberships(tuple(position), [i for group in groups for i in group], module, names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return f"Modules({len(self):,} modules, {len(self.nodes):,} nodes, {self.assigned:.0%} assigned)"
+
+    @property
+    def memberships(self) -> int:
+        return len(self.node)
+
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.module, minlength=len(self))
+
+    @property
+    def counts(self) -> Ints:
+        """How many modules each node is in."""
+        return np.bincount(self.node, minlength=len(self.nodes))
+
+    @property
+    def assigned(self) -> float:
+        """The share of nodes that are in a module."""
+        return int(np.count_nonzero(self.counts)) / max(len(self.nodes), 1)
+
+    @property
+    def overlapping(self) -> bool:
+        return bool((self.node[1:] == self.node[:-1]).any())
+
+    @property
+    def labels(self) -> Ints:
+        """Each node's module, counted from 0, or -1."""
+        if self.overlapping:
+            raise ValueError("these modules overlap, so a node has no one label. Use sets() or to_frame().")
+        labels = np.full(len(self.nodes), -1)
+        labels[self.node] = self.module
+        return labels
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        """Ones and zeros, with a row per node and a column per module."""
+        from scipy.sparse import csr_array
+
+        ones = np.ones(self.memberships, np.int64)
+        return csr_array((ones, (self.node, self.module)), shape=(len(self.nodes), len(self)))
+
+    def members(self) -> list[Ints]:
+        """The positions of each module's nodes."""
+        return np.split(self.node[np.argsort(self.module, kind="stable")], np.cumsum(self.sizes))[:-1]
+
+    def sets(self) -> list[list[Hashable]]:
+        """Each module's nodes."""
+        return [[self.nodes[i] for i in group.tolist()] for group in self.members()]
+
+    def aligned(self, nodes: Sequence[Hashable]) -> Modules:
+        """The same modules over other nodes: members outside them are dropped, and new nodes are unassigned."""
+        if nodes is self.nodes or nodes == self.nodes:
+            return self
+        position = {name: i for i, name in enumerate(nodes)}
+        moved = np.array([position.get(name, -1) for name in self.nodes], np.int64)[self.node]
+        return Modules.from_memberships(nodes, moved[moved >= 0], self.module[moved >= 0], self.names)
+
+    def to_frame(self) -> pandas.DataFrame:
+        """A row per membership or unassigned node: ``node``, ``module`` and, if there is one, ``confidence``."""
+        import pandas
+
+        spare = np.flatnonzero(self.counts == 0)
+        order = np.argsort(node := np.concatenate([self.node, spare]), kind="stable")
+        node, module = node[order], np.concatenate([self.module, np.full(len(spare), -1)])[order]
+        ids = np.fromiter(self.nodes, object, len(self.nodes))
+        frame = pandas.DataFrame({"node": ids[node], "module": np.array([*self.names, None], object)[module]})
+        return frame if self.confidence is None else frame.assign(confidence=self.confidence[node])
+
+
+def _in_order(group: Iterable[Hashable]) -> Iterable[Hashable]:
+    """A set's own order changes with PYTHONHASHSEED."""
+    return sorted(group, key=str) if isinstance(group, set | frozenset) else group

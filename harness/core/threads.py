@@ -1,0 +1,51 @@
+"""Threads for compiled loops and BLAS, which both release the interpreter's lock."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from harness.core.errors import InputError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
+
+
+def core_count() -> int:
+    """The cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count() -> int:
+    """The threads that the current work may use: every core, unless ``use_threads`` says otherwise."""
+    return _threads.get() or core_count()
+
+
+@contextmanager
+def use_threads(threads: int | None) -> Iterator[None]:
+    """Give the work of a block this many threads; None leaves the count as it is."""
+    if threads is not None and threads < 1:
+        raise InputError(f"threads is {threads}. Give 1 or more.")
+    token = _threads.set(threads or _threads.get())
+    try:
+        yield
+    finally:
+        _threads.reset(token)
+
+
+def in_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
+    """``function`` of each task, in order. Keep tasks independent, and no result depends on ``--threads``.
+
+    >>> in_threads(abs, [-1, 2, -3])
+    [1, 2, 3]
+    """
+    tasks = list(tasks)
+    threads = min(thread_count(), len(tasks))
+    if threads <= 1:
+        return [function(task) for task in tasks]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(function, tasks))

@@ -1,0 +1,1 @@
+"""From GWAS and eQTL files to disease modules."""

@@ -1,0 +1,1 @@
+"""Average linkage and the dynamic tree cut."""

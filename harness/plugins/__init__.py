@@ -1,0 +1,1 @@
+"""The decorators, the registry and the contract that each plugin meets."""

@@ -1,0 +1,101 @@
+"""The one place where a plugin meets a graph: nodes go in shuffled and nameless, and their ids are put back."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from harness.core.errors import Unconverged
+from harness.core.graph import Graph, numbered
+from harness.core.modules import Modules
+from harness.core.seeds import derive_seed
+from harness.core.types import Floats, Ints
+from harness.plugins.parameters import declared_parameters
+from harness.plugins.plugin import Plugin
+from harness.plugins.results import as_modules, as_scores, as_vectors
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A graph under one seed. Every position that goes in or comes out is one of ``graph``.
+
+    Plugins get ``shown``: the graph in an order drawn from the seed, so that ids sorted by module leak nothing.
+    ``prepared`` is the result of ``prepare`` for the same plugin and setting.
+    """
+
+    graph: Graph
+    seed: int
+
+    @cached_property
+    def order(self) -> Ints:
+        """For each node of ``shown``, its position in ``graph``."""
+        return np.random.default_rng(derive_seed(self.seed, "node order")).permutation(len(self.graph))
+
+    @cached_property
+    def place(self) -> Ints:
+        """For each node of ``graph``, its position in ``shown``."""
+        return np.argsort(self.order)
+
+    @cached_property
+    def shown(self) -> Graph:
+        return replace(self.graph.subgraph(self.order), nodes=numbered(len(self.graph)))
+
+    def prepare(self, plugin: Plugin, setting: Mapping[str, Any]) -> Any:
+        """The plugin's shared work, or None if it declares none."""
+        if plugin.prepare is None:
+            return None
+        self._seed_globals()
+        return plugin.prepare(self.shown, **plugin.shared_setting({**setting, "seed": self.seed}))
+
+    def modules(self, plugin: Plugin, setting: Mapping[str, Any], prepared: Any, k: int | None = None) -> Modules:
+        """What a method finds. If it raises ``Unconverged`` with a result, that result has its ids too."""
+        try:
+            return self._restore(self._call(plugin, setting, prepared=prepared, k=k))
+        except Unconverged as stop:
+            raise Unconverged(str(stop), None if stop.result is None else self._restore(stop.result)) from None
+
+    def scores(self, plugin: Plugin, setting: Mapping[str, Any], prepared: Any, known: Ints, negatives: Ints) -> Floats:
+        """A ranker's score for each node."""
+        known, negatives = np.sort(self.place[known]), np.sort(self.place[negatives])
+        result = self._call(plugin, setting, known, prepared=prepared, negatives=negatives)
+        return as_scores(result, self.graph)[self.place]
+
+    def contributions(
+        self, plugin: Plugin, setting: Mapping[str, Any], prepared: Any, known: Ints, candidates: Ints
+    ) -> Floats | None:
+        """How much each known gene (a column) adds to each candidate (a row), if the ranker can say."""
+        if plugin.explain is None:
+            return None
+        named = declared_parameters(plugin.explain, 3)
+        values = {**setting, "seed": self.seed, "prepared": prepared}
+        wanted = {name: value for name, value in values.items() if name in named}
+        return np.asarray(plugin.explain(self.shown, self.place[known], self.place[candidates], **wanted))
+
+    def vectors(self, plugin: Plugin, setting: Mapping[str, Any]) -> Floats:
+        """An embedder's row for each node."""
+        return as_vectors(self._call(plugin, setting), self.graph)[self.place]
+
+    def _call(self, plugin: Plugin, setting: Mapping[str, Any], *args: Any, **supplied: Any) -> Any:
+        self._seed_globals()
+        return plugin.call(self.shown, *args, **setting, seed=self.seed, **supplied)
+
+    def _seed_globals(self) -> None:
+        """igraph draws from Python's generator, and many libraries from NumPy's global one."""
+        random.seed(self.seed)
+        np.random.seed(self.seed)  # noqa: NPY002
+
+    def _restore(self, result: Any) -> Modules:
+        found = as_modules(result, self.shown)
+        dendrogram = found.dendrogram
+        if dendrogram is not None:
+            dendrogram = dendrogram.copy()
+            leaves = dendrogram[:, :2] < len(self.graph)
+            dendrogram[:, :2][leaves] = self.order[dendrogram[:, :2][leaves].astype(np.int64)]
+        return replace(
+            Modules.from_memberships(self.graph.nodes, self.order[found.node], found.module),
+            confidence=None if found.confidence is None else found.confidence[self.place],
+            dendrogram=dendrogram,
+        )

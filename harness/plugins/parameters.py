@@ -1,0 +1,86 @@
+"""A plugin's parameters, read from its signature, and the values that users give them."""
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+from harness.core.errors import InputError
+
+_WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None, "auto": None}
+_DESCRIPTIONS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", NoneType: "auto"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """``accepts`` holds types, and the values of a ``Literal``."""
+
+    name: str
+    default: Any
+    accepts: tuple[Any, ...]
+
+    def convert(self, value: Any, owner: str) -> Any:
+        """The value as the type that the signature asks for, so that "2", 2 and 2.0 make one setting.
+
+        >>> Parameter("inflation", 2.0, (float,)).convert("3", "mcl")
+        3.0
+        """
+        readings = [_read(value), value] if isinstance(value, str) else [value]
+        for reading in readings:
+            for kind in self.accepts:
+                if _is_a(reading, kind):
+                    return kind(reading) if kind in (int, float) else reading
+        wanted = " or ".join(_DESCRIPTIONS.get(kind, str(kind)) for kind in self.accepts)
+        raise InputError(f'{owner}.{self.name} cannot be "{value}". Give {wanted}.')
+
+
+def declared_parameters(function: Callable[..., Any], skip: int) -> dict[str, Parameter]:
+    """The parameters after the first ``skip``, by name."""
+    found = list(inspect.signature(function).parameters.values())[skip:]
+    scope = getattr(function, "__globals__", {})
+    return {
+        each.name: Parameter(each.name, each.default, _accepts(each, scope))
+        for each in found
+        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    }
+
+
+def _accepts(parameter: inspect.Parameter, scope: dict[str, Any]) -> tuple[Any, ...]:
+    annotation = parameter.annotation
+    if isinstance(annotation, str):
+        try:
+            annotation = eval(annotation, scope)  # What typing.get_type_hints does, but for this parameter alone.
+        except NameError:
+            annotation = Any
+    if annotation is parameter.empty:
+        # An untyped default of 1 may well mean 1.0.
+        guesses: dict[type, Any] = {int: int | float, float: float, bool: bool, str: str}
+        annotation = guesses.get(type(parameter.default), Any)
+    options = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+    accepts: list[Any] = []
+    for option in options:
+        if get_origin(option) is Literal:
+            accepts += get_args(option)
+        else:
+            accepts.append(option if option in _DESCRIPTIONS else object)
+    return tuple(accepts)
+
+
+def _read(text: str) -> Any:
+    for number in (int, float):
+        try:
+            return number(text)
+        except ValueError:
+            continue
+    return _WORDS.get(text.strip().lower(), text)
+
+
+def _is_a(value: Any, kind: Any) -> bool:
+    if kind in (int, float):
+        if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
+            return False
+        return kind is float or isinstance(value, Integral) or float(value).is_integer()
+    return isinstance(value, kind) if isinstance(kind, type) else bool(value == kind)

@@ -1,0 +1,108 @@
+"""Finds the plugins of installed packages, and of the files that a user names."""
+
+import inspect
+import pkgutil
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from harness.core.errors import InputError, unknown
+from harness.core.notes import note
+from harness.core.types import FilePath
+from harness.plugins.decorators import plugins_of
+from harness.plugins.local import import_file
+from harness.plugins.plugin import Kind, Plugin
+
+PluginPaths = FilePath | Iterable[FilePath]
+
+
+@dataclass
+class Registry:
+    """The plugins by kind and name, and why any file could not be loaded."""
+
+    plugins: dict[tuple[Kind, str], Plugin] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+
+    def of(self, kind: Kind) -> list[Plugin]:
+        return [plugin for plugin in self.plugins.values() if plugin.kind == kind]
+
+    def get(self, kind: Kind, wanted: str | Callable[..., Any]) -> Plugin:
+        """The plugin of a name, in any letter case, or of a function, which needs no decorator."""
+        if callable(wanted):
+            decorated = [plugin for plugin in plugins_of(wanted) if plugin.kind == kind]
+            task: Any = "genes" if kind == "ranker" else "modules"
+            return decorated[-1] if decorated else Plugin(kind, wanted.__name__, wanted, task)
+        if plugin := self.plugins.get((kind, wanted.lower())):
+            return plugin
+        raise unknown(kind, wanted, [plugin.name for plugin in self.of(kind)])
+
+    def suites(self) -> dict[str, list[Plugin]]:
+        suites: dict[str, list[Plugin]] = {}
+        for plugin in self.of("dataset"):
+            for suite in plugin.suites:
+                suites.setdefault(suite, []).append(plugin)
+        return suites
+
+    def add(self, origin: str, load: Callable[[], ModuleType]) -> ModuleType | None:
+        """Add a module's plugins. A module that fails is reported, and costs only its own."""
+        try:
+            with redirect_stdout(sys.stderr):
+                module = load()
+        except (Exception, SystemExit) as error:
+            self._fail(origin, traceback.format_exception_only(error)[-1].strip() + _line_of(error, origin))
+            return None
+        for value in list(vars(module).values()):
+            for plugin in plugins_of(value) if inspect.isfunction(value) else ():
+                holder = self.plugins.setdefault((plugin.kind, plugin.name.lower()), plugin)
+                if holder is not plugin:
+                    taken_by = holder.function.__code__.co_filename
+                    self._fail(origin, f'the {plugin.kind} name "{plugin.name}" is taken by {taken_by}. Rename it.')
+        return module
+
+    def _fail(self, origin: str, reason: str) -> None:
+        self.failures[origin] = reason
+        note(f"the plugin {origin} was not loaded: {reason}")
+
+
+def load_registry(paths: PluginPaths = (), *, installed: bool = True) -> Registry:
+    """The plugins of the entry-point group "harness.plugins", built-in ones first, and of these files and folders.
+
+    Every file of a package or folder is imported, except those whose names start with an underscore.
+    """
+    registry = Registry()
+    points = entry_points(group="harness.plugins") if installed else ()
+    for point in sorted(points, key=lambda point: (getattr(point.dist, "name", "") != "module-harness", point.module)):
+        package = registry.add(point.module, partial(import_module, point.module))
+        for found in pkgutil.iter_modules(getattr(package, "__path__", [])):
+            if not found.name.startswith("_"):
+                name = f"{point.module}.{found.name}"
+                registry.add(name, partial(import_module, name))
+    for file in _files(paths):
+        registry.add(str(file), partial(import_file, file))
+    return registry
+
+
+def _files(paths: PluginPaths) -> Iterator[Path]:
+    for path in map(Path, paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]):
+        if path.is_dir():
+            yield from sorted(path.glob("[!_.]*.py"))
+        elif path.is_file() and path.suffix == ".py":
+            yield path
+        else:
+            raise InputError("there is no such Python file or folder of plugins. Check the path.", path)
+
+
+def _line_of(error: BaseException, origin: str) -> str:
+    lines = [
+        at.lineno for at in traceback.extract_tb(error.__traceback__) if Path(at.filename).name == Path(origin).name
+    ]
+    line = lines[-1] if lines else getattr(error, "lineno", None)
+    return f" (line {line})" if line else ""

@@ -1,0 +1,1 @@
+"""The built-in methods, rankers and embedders, one to a file."""
