@@ -1,0 +1,57 @@
+"""The one-to-one mapping of found modules to true ones (the Hungarian mapping), on a sparse overlap matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.core.modules import Modules
+from harness.core.types import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Overlaps:
+    """The found module ``found[i]`` and the true module ``truth[i]`` share ``shared[i]`` nodes, which is never 0."""
+
+    found: Ints
+    truth: Ints
+    shared: Ints
+
+    @property
+    def overlap(self) -> int:
+        return int(self.shared.sum())
+
+
+def overlaps(found: Modules, truth: Modules) -> Overlaps:
+    """Every pair of modules that share a node, sorted by the found module. Both must be over the same nodes."""
+    if len(found.nodes) != len(truth.nodes):
+        raise ValueError(f"the modules are over {len(found.nodes)} and {len(truth.nodes)} nodes. Use aligned() first.")
+    table = found.matrix.T.tocsr() @ truth.matrix
+    table.sort_indices()
+    return Overlaps(np.repeat(np.arange(len(found)), np.diff(table.indptr)), table.indices, table.data)
+
+
+def map_modules(found: Modules, truth: Modules) -> Overlaps:
+    """The pairs of the one-to-one mapping with the largest total overlap. Modules may stay unmatched on both sides.
+
+    >>> mapping = map_modules(Modules.from_labels([0, 0, 0, 1, 1]), Modules.from_labels([0, 0, 1, 1, 1]))
+    >>> mapping.found.tolist(), mapping.truth.tolist(), mapping.overlap
+    ([0, 1], [1, 0], 4)
+    """
+    pairs = overlaps(found, truth)
+    chosen = best_matching(pairs, pairs.shared)
+    return Overlaps(pairs.found[chosen], pairs.truth[chosen], pairs.shared[chosen])
+
+
+def best_matching(pairs: Overlaps, gains: Floats) -> Ints:
+    """The positions of the pairs that have the largest total gain while no module is in two of them."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    if not len(gains):
+        return np.zeros(0, np.int64)
+    rows, columns = int(pairs.found.max()) + 1, int(pairs.truth.max()) + 1
+    spare = np.arange(rows)
+    cells = (np.concatenate([pairs.found, spare]), np.concatenate([pairs.truth, columns + spare]))
+    costs = gains.max() + 1.0 - np.concatenate([gains, np.zeros(rows)])
+    _, partner = min_weight_full_bipartite_matching(csr_array((costs, cells)))
+    return np.flatnonzero(partner[pairs.found] == pairs.truth)

@@ -1,0 +1,110 @@
+"""How well modules fit their graph, for when there is no truth."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from harness.core.errors import InputError
+from harness.core.graph import Graph
+from harness.core.modules import Modules
+from harness.core.types import Floats, Ints
+
+
+def modularity(graph: Graph, modules: Modules | ArrayLike, *, resolution: float = 1.0) -> float:
+    """Modularity of ``Modules`` or of a label per node, following weights and directions; 0 if there is no edge.
+
+    An unassigned node (label -1) is a module of its own, and a node in m modules belongs to each by 1/m.
+
+    >>> modularity(Graph.from_edges([(0, 1), (2, 3)]), [0, 0, 1, 1])
+    0.5
+    """
+    node, module, share = _memberships(graph, modules)
+    matrix = graph.adjacency
+    total = matrix.data.sum()
+    if not total:
+        return 0.0
+    sent = matrix @ np.ones(len(graph))
+    received = matrix.T @ np.ones(len(graph)) if graph.directed else sent
+    expected = np.bincount(module, share * sent[node] / total) @ np.bincount(module, share * received[node] / total)
+    if len(node) == len(graph):
+        inside = matrix.data @ (np.repeat(module, np.diff(matrix.indptr)) == module.take(matrix.indices))
+    else:
+        inside = _weight_inside(graph, node, module, share).sum()
+    return float(inside / total - resolution * expected)
+
+
+def quality(graph: Graph, modules: Modules) -> dict[str, float]:
+    """Modularity, the mean conductance of the modules, and coverage: the share of the weight that is within a module.
+
+    A module's conductance is the weight that leaves or enters it over the smaller of its own volume and the rest's.
+    Lower is better. Where there is nothing to cut (no module, or one that has none or all of the weight) it is 1.
+
+    >>> quality(Graph.from_edges([(0, 1), (1, 2), (2, 3), (3, 0)]), Modules.from_labels([0, 0, 1, 1]))
+    {'modularity': 0.0, 'conductance': 0.5, 'coverage': 0.5}
+    """
+    modules = _placed(graph, modules)
+    return {
+        "modularity": modularity(graph, modules),
+        "conductance": _conductance(graph, modules),
+        "coverage": _coverage(graph, modules),
+    }
+
+
+def _conductance(graph: Graph, modules: Modules) -> float:
+    matrix = graph.adjacency
+    if not len(modules) or not matrix.nnz:
+        return 1.0
+    strength = matrix @ np.ones(len(graph)) + matrix.T @ np.ones(len(graph))
+    volume = np.bincount(modules.module, strength[modules.node])
+    cut = volume - 2 * _weight_inside(graph, modules.node, modules.module, np.ones(modules.memberships))
+    # Counting linked nodes tells an empty rest from rounding error, which a difference of volumes cannot.
+    linked = np.bincount(modules.module, strength[modules.node] > 0)
+    smaller = np.minimum(volume, strength.sum() - volume)
+    divides = (linked < np.count_nonzero(strength)) & (smaller > 0)
+    return float(np.divide(cut, smaller, out=np.ones(len(modules)), where=divides).clip(0, 1).mean())
+
+
+def _coverage(graph: Graph, modules: Modules) -> float:
+    matrix = graph.adjacency
+    if not matrix.nnz:
+        return 0.0
+    sources = np.repeat(np.arange(len(graph)), np.diff(matrix.indptr))
+    if modules.overlapping:
+        within = np.diff(modules.matrix[sources].multiply(modules.matrix[matrix.indices]).indptr) > 0
+    else:
+        labels = modules.labels
+        within = (labels[sources] == labels[matrix.indices]) & (labels[sources] >= 0)
+    return float(matrix.data[within].sum() / matrix.data.sum())
+
+
+def _weight_inside(graph: Graph, node: Ints, module: Ints, share: Floats) -> Floats:
+    """For each module, the sum over the adjacency matrix of a weight times the shares of its two ends."""
+    from scipy.sparse import csr_array
+
+    belonging = csr_array((share, (node, module)), shape=(len(graph), module.max() + 1))
+    return np.asarray((graph.adjacency @ belonging).multiply(belonging).sum(axis=0))
+
+
+def _memberships(graph: Graph, modules: Modules | ArrayLike) -> tuple[Ints, Ints, Floats]:
+    """Node, module and share of each membership, with every node in some module; in node order for a partition."""
+    if isinstance(modules, Modules):
+        modules = _placed(graph, modules)
+        if modules.overlapping:
+            counts = modules.counts
+            spare = np.flatnonzero(counts == 0)
+            node = np.concatenate([modules.node, spare])
+            module = np.concatenate([modules.module, len(modules) + np.arange(len(spare))])
+            return node, module, 1 / np.maximum(counts, 1)[node]
+        modules = modules.labels
+    labels = np.asarray(modules, np.int64)
+    if labels.shape != (len(graph),):
+        raise InputError(f"there are {labels.size:,} labels for {len(graph):,} nodes. Give one label per node.")
+    node = np.arange(len(graph))
+    _, module = np.unique(np.where(labels < 0, -1 - node, labels), return_inverse=True)
+    return node, module.astype(np.int32), np.ones(len(graph))
+
+
+def _placed(graph: Graph, modules: Modules) -> Modules:
+    """Modules with ids go on the graph by id, and ones without by position."""
+    if modules.nodes == range(len(graph)) or modules.nodes == graph.nodes:
+        return modules
+    return Modules(tuple(map(str, modules.nodes)), modules.node, modules.module, modules.names).aligned(graph.nodes)
