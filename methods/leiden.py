@@ -1,0 +1,42 @@
+"""Leiden (Traag, Waltman and van Eck 2019): modularity optimisation that keeps modules connected."""
+
+from typing import Literal
+
+from harness import Graph, method
+
+from ._checks import require, require_positive
+from ._graphs import RESOLUTIONS, for_igraph, rescaled
+
+
+@method("leiden", grid={"resolution": RESOLUTIONS})
+def leiden(
+    graph: Graph,
+    *,
+    seed: int,
+    resolution: float = 1.0,
+    iterations: int = -1,
+    engine: Literal["leidenalg", "igraph"] = "leidenalg",
+) -> list[int]:
+    """Modularity optimisation that keeps modules connected. Uses weights and directions.
+
+    A higher ``resolution`` gives smaller modules. ``iterations`` of -1 goes on until a pass changes nothing.
+    """
+    require_positive("leiden.resolution", resolution)
+    require(0 < iterations < 2**31 or iterations == -1, "leiden.iterations", iterations, "1 or more, or -1")
+    if not graph.edge_count:
+        return list(range(len(graph)))
+    network, weights = for_igraph(rescaled(graph))
+    if engine == "igraph":
+        found = network.community_leiden("modularity", weights, resolution, n_iterations=iterations)
+    else:
+        import leidenalg
+
+        found = leidenalg.find_partition(
+            network,
+            leidenalg.RBConfigurationVertexPartition,
+            weights=weights,
+            n_iterations=iterations,
+            seed=seed % 2**31,
+            resolution_parameter=resolution,
+        )
+    return list(found.membership)
