@@ -1,0 +1,108 @@
+"""How a line of delimited text becomes cells, and how cells become a line."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+
+from harness.formats.numbers import is_number
+
+Row = tuple[int, list[str]]
+SEPARATORS = ("\t", ";", ",", " ")
+MAX_CELL_LINES = 50
+
+_COMMENT = re.compile(r"\s*(#|%|//\s|```)")
+_FORMULA = re.compile(r"'*[=+\-@]")
+_NEEDS_QUOTES = re.compile(r'[\t\n\r",;]|^(#|%|//|```|[-=_*]{3})')
+_QUOTED = re.compile(r'"[^"]*"')
+
+
+def is_comment(line: str) -> bool:
+    """Whether a line is a comment, or a rule of dashes."""
+    return bool(_COMMENT.match(line) or (len(line) < 1000 and not line.strip("-=_* \t,;") and _is_rule(line)))
+
+
+def _is_rule(line: str) -> bool:
+    return any(mark * 3 in line for mark in "-=_*")
+
+
+def split(line: str, separator: str) -> list[str]:
+    """The cells of a line, trimmed, without empty ones at its end. A space stands for any run of blanks.
+
+    >>> split('a, "b, c" ,,', ","), split("  a   b  # why", " ")
+    (['a', 'b, c'], ['a', 'b'])
+    """
+    cells = _unquoted(line, separator) if '"' in line else None
+    if cells is None:
+        cells = line.partition(" # ")[0].split() if separator == " " else line.split(separator)
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells] if "'" in line else cells
+
+
+def _unquoted(line: str, separator: str) -> list[str] | None:
+    """None if the quotes are not those of CSV, and so are part of the text."""
+    tidy = re.sub(rf'" +(?={separator}|$)', '"', line) if separator != " " else line.strip().replace("\t", " ")
+    csv.field_size_limit(max(csv.field_size_limit(), len(line)))
+    try:
+        return next(csv.reader([tidy], delimiter=separator, skipinitialspace=True, strict=True), [])
+    except csv.Error:
+        return None
+
+
+def split_lines(lines: Sequence[str], separator: str, first: int = 1) -> Iterator[Row]:
+    """The number and cells of each line that is neither empty nor a comment. A quoted cell may span lines."""
+    resume = 0
+    for at, line in enumerate(lines):
+        if at < resume or is_comment(line):
+            continue
+        if line.count('"') % 2 and _unquoted(line, separator) is None:
+            for end in range(at + 1, min(at + MAX_CELL_LINES, len(lines))):
+                if lines[end].count('"') % 2:
+                    whole = "\n".join(lines[at : end + 1])
+                    if _unquoted(whole, separator) is not None:
+                        line, resume = whole, end + 1
+                    break
+        if cells := split(line, separator):
+            yield first + at, cells
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    """The first of tab, semicolon, comma and space that half of the lines hold.
+
+    A later one wins if it always cuts off two cells before the earlier one occurs, which is then part of a cell.
+
+    >>> find_separator(["a;b;0,5"]), find_separator(["a b 0,5"]), find_separator(["New York,Los Angeles"])
+    (';', ' ', ',')
+    """
+    bare = [_QUOTED.sub("x", line).strip(" ") for line in lines if line.strip(" \t,;") and not is_comment(line)]
+    common = [each for each in SEPARATORS if 2 * sum(each in line for line in bare) >= len(bare)]
+    if not common:
+        return "\t"
+    best = common[0]
+    for other in common[1:] if best != "\t" else ():
+        heads = [line.partition(best)[0] for line in bare if best in line]
+        if all(len(split(head, other)) > 2 for head in heads):
+            best = other
+    return best
+
+
+def cell_text(value: object) -> str:
+    """A value as a cell. Text that a spreadsheet would run gets an apostrophe, which ``split`` takes off again.
+
+    >>> [cell_text(value) for value in ("=1+1", "-3", None, float("nan"), "a,b", "007")]
+    ["'=1+1", '-3', '', '', '"a,b"', '007']
+    """
+    if not isinstance(value, str):
+        if value is None or (isinstance(value, float) and value != value):
+            return ""
+        if isinstance(value, int | float):
+            return str(value)
+        value = str(value)
+    if _FORMULA.match(value.lstrip()) and not is_number(value):
+        value = "'" + value
+    return quoted(value) if _NEEDS_QUOTES.search(value) else value
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
