@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from harness.core.errors import InputError
 
@@ -49,3 +50,17 @@ def in_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> lis
         return [function(task) for task in tasks]
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(function, tasks))
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep NumPy's BLAS to one thread per caller, so that its sums have one order and ``in_threads`` owns the cores."""
+    with _blas().limit(limits=1):
+        yield
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -1,0 +1,51 @@
+"""node2vec: biased random walks, then skip-gram."""
+
+from typing import Literal
+
+import numpy as np
+
+from harness.core.errors import InputError, require_at_least, unknown
+from harness.core.graph import Graph
+from harness.core.limits import require_memory
+from harness.core.types import Floats
+from harness.embedding.reference import gensim_skipgram
+from harness.embedding.skipgram import skipgram
+from harness.embedding.walks import Walks
+
+
+def node2vec(
+    graph: Graph,
+    *,
+    seed: int = 0,
+    dimensions: int = 128,
+    walks: int = 10,
+    length: int = 80,
+    window: int = 10,
+    epochs: int = 1,
+    negatives: int = 5,
+    p: float = 1.0,
+    q: float = 1.0,
+    trainer: Literal["numba", "gensim"] = "numba",
+    hierarchical: bool = False,
+) -> Floats:
+    """node2vec (Grover and Leskovec 2016): a vector per node, from walks that follow weights and directions.
+
+    A low ``p`` sends walks back where they came from, and a low ``q`` sends them outward. ``hierarchical`` trains by
+    hierarchical softmax in place of negative sampling, and needs ``trainer="gensim"``.
+
+    >>> node2vec(Graph.from_edges([(1, 2), (2, 3)]), dimensions=8).shape
+    (3, 8)
+    """
+    require_at_least(1, dimensions=dimensions, window=window, epochs=epochs, negatives=1 if hierarchical else negatives)
+    if trainer not in ("numba", "gensim"):
+        raise unknown("trainer", trainer, ["numba", "gensim"])
+    if hierarchical and trainer != "gensim":
+        raise InputError("hierarchical softmax needs trainer=gensim.")
+    require_memory(len(graph) * (12 * dimensions + 8 * walks), f"an embedding in {dimensions:,} dimensions")
+    corpus = Walks.on(graph, seed=seed, walks=walks, length=length, p=p, q=q)
+    if graph.edge_count == 0:
+        return np.zeros((len(graph), dimensions), np.float32)
+    shape = {"seed": seed, "dimensions": dimensions, "window": min(window, length), "epochs": epochs}
+    if trainer == "gensim":
+        return gensim_skipgram(corpus, negatives=negatives, hierarchical=hierarchical, **shape)
+    return skipgram(corpus, negatives=negatives, **shape)

@@ -1,0 +1,72 @@
+"""Average linkage on Euclidean distance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from harness.core.compiled import compiled
+from harness.core.errors import InputError
+from harness.core.limits import GB, fits
+from harness.core.notes import note
+from harness.core.threads import serial_blas
+from harness.core.types import Floats, Ints
+from harness.hierarchy.condensed import condensed_merges
+from harness.hierarchy.matrix_free import matrix_free_merges
+
+LARGEST_MATRIX = 2 * GB
+"""32,768 points in single precision. It is fixed so that the same input gives the same tree on a larger machine."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    """A tree over points. ``merges`` is in SciPy's form: a row (branch, branch, height, size) per merge, lowest first.
+
+    A height is the mean distance between two branches' points or, if ``matrix_free``, the root of its mean square.
+    """
+
+    points: Floats
+    merges: Floats
+    matrix_free: bool = False
+
+
+def average_linkage(points: ArrayLike, *, matrix_free: bool | None = None) -> Dendrogram:
+    """The tree that always joins the two branches whose points are nearest on average.
+
+    It holds one condensed distance matrix, in the precision of the points. Where that would pass 2 GB or half the
+    memory allowed, it averages squared distances, which follow from each branch's sums and so need no matrix.
+
+    >>> average_linkage([[0.0], [1.0], [5.0]]).merges.tolist()
+    [[0.0, 1.0, 1.0, 2.0], [2.0, 3.0, 4.5, 3.0]]
+    """
+    given = np.asarray(points)
+    given = given if given.dtype == np.float32 else given.astype(np.float64)
+    if given.ndim != 2 or not np.isfinite(given).all():
+        raise InputError("the points must be a table of finite numbers, with a row for each.")
+    if len(given) < 2:
+        return Dendrogram(given, np.empty((0, 4)))
+    # Distances come from dot products, which lose least to rounding around the origin.
+    centred = np.ascontiguousarray(given - given.mean(axis=0))
+    if matrix_free is None:
+        size = len(given) * (len(given) - 1) // 2 * given.itemsize
+        matrix_free = size > LARGEST_MATRIX or not fits(2 * size)
+        if matrix_free:
+            note(f"the distance matrix would take {size / GB:,.1f} GB, so the linkage is the matrix-free one")
+    with serial_blas():
+        pairs, heights = (matrix_free_merges if matrix_free else condensed_merges)(centred)
+    order = np.argsort(heights, kind="stable")
+    return Dendrogram(centred, _number_branches(pairs[order], heights[order]), matrix_free)
+
+
+@compiled
+def _number_branches(pairs: Ints, heights: Floats) -> Floats:
+    """Each pair is the point that stands for the joined branch from then on, and the point that retires."""
+    branch, size = np.arange(len(pairs) + 1), np.ones(len(pairs) + 1)
+    merges = np.empty((len(pairs), 4))
+    for row in range(len(pairs)):
+        kept, gone = pairs[row, 0], pairs[row, 1]
+        size[kept] += size[gone]
+        merges[row, 0], merges[row, 1] = min(branch[kept], branch[gone]), max(branch[kept], branch[gone])
+        merges[row, 2], merges[row, 3] = heights[row], size[kept]
+        branch[kept] = len(branch) + row
+    return merges

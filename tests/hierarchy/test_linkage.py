@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import is_valid_linkage, linkage
+from scipy.spatial.distance import pdist
+
+from harness import average_linkage
+from harness.core.limits import memory_budget
+from harness.core.notes import collect_notes
+from harness.core.threads import use_threads
+
+
+@given(st.integers(2, 300), st.integers(1, 20), st.integers(0, 999))
+def test_agrees_with_scipy(count, dimensions, seed):
+    points = np.random.default_rng(seed).normal(size=(count, dimensions))
+    assert np.allclose(average_linkage(points).merges, linkage(points, "average"), atol=1e-7)
+    squared = linkage(pdist(points, "sqeuclidean"), "average")
+    squared[:, 2] **= 0.5
+    assert np.allclose(average_linkage(points, matrix_free=True).merges, squared, atol=1e-7)
+
+
+@given(st.integers(2, 200), st.integers(1, 3), st.booleans(), st.integers(0, 999))
+def test_ties_and_equal_points_give_a_valid_tree(count, values, matrix_free, seed):
+    points = np.random.default_rng(seed).integers(values, size=(count, 3)).astype(np.float32)
+    merges = average_linkage(points, matrix_free=matrix_free).merges
+    assert is_valid_linkage(merges)
+    assert merges[-1, 3] == count
+    assert (merges[:, 2] < 0.01).sum() == count - len(np.unique(points, axis=0))
+
+
+def test_switches_and_says_so_when_the_matrix_would_not_fit():
+    points = np.random.default_rng(0).normal(size=(200, 4))
+    with memory_budget(100_000), collect_notes() as notes:
+        assert average_linkage(points).matrix_free
+    assert "matrix-free" in notes[0]
+    assert not average_linkage(points).matrix_free
+
+
+@pytest.mark.parametrize("matrix_free", [False, True])
+def test_threads_change_nothing(matrix_free):
+    points = np.random.default_rng(0).normal(size=(1500, 32)).astype(np.float32)
+    trees = []
+    for threads in (1, 3):
+        with use_threads(threads):
+            trees.append(average_linkage(points, matrix_free=matrix_free).merges)
+    assert np.array_equal(*trees)
