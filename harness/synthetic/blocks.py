@@ -1,0 +1,99 @@
+"""The degree-corrected block model, with modules of unequal size and unequal density."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from harness.core.dataset import Dataset
+from harness.core.edges import simple_adjacency
+from harness.core.errors import InputError
+from harness.core.graph import Graph, numbered
+from harness.core.modules import Modules
+from harness.core.seeds import derive_seed
+from harness.core.types import Ints
+from harness.synthetic.checks import realised, require_between, require_graph
+from harness.synthetic.sequences import can_divide, degree_law, draw_degrees, draw_sizes, offsets
+
+MAX_DRAWS_PER_EDGE = 30
+
+
+def block_model(
+    *,
+    n: int,
+    k: float,
+    maxk: int,
+    mu: float,
+    minc: int = 20,
+    maxc: int = 200,
+    spread: float = 3.0,
+    t1: float = 2.5,
+    t2: float = 1.0,
+    seed: int = 0,
+) -> Dataset:
+    """An undirected graph of ``n`` nodes and mean degree ``k``, with the share ``mu`` of its edges between modules.
+
+    Each node has a propensity from a power law with exponent ``t1``, mean ``k`` and maximum ``maxk``, and an edge picks
+    its ends in proportion to it. So, unlike in LFR, a node's degree and mixing are left to chance. Module sizes follow
+    a power law with exponent ``t2``. Modules draw their internal edges at rates that differ by up to ``spread`` times.
+
+    >>> made = block_model(n=1000, k=20, maxk=50, mu=0.3)
+    >>> made.graph, made.info["realised"]["mu"]
+    (Graph(1,000 nodes, 10,000 edges, undirected), 0.3)
+    """
+    require_graph(n, k, maxk, t1, t2, seed)
+    require_between("mu", mu, 0, 1)
+    require_between("spread", spread, 1, 1000)
+    require_between("minc", minc, 2, n // 2, whole=True, why="at most half of n")
+    require_between("maxc", maxc, minc, math.inf, whole=True, why="at least minc")
+    high = min(maxc, n - minc)
+    if not can_divide(n, minc, high):
+        raise InputError(f"no modules of {minc} to {high} nodes add up to {n:,}. Lower minc, or raise maxc.")
+
+    rng = np.random.default_rng(derive_seed(seed, "block model"))
+    sizes = draw_sizes(n, minc, high, t2, rng)
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    propensity = draw_degrees(degree_law(k, maxk, t1), n, rng)
+    tickets = np.repeat(np.arange(n), propensity)
+    bounds = offsets(propensity)[offsets(sizes)]
+    rates = np.diff(bounds) * spread ** rng.random(len(sizes))
+
+    def within(count: int) -> tuple[Ints, Ints]:
+        module = np.repeat(np.arange(len(sizes)), rng.multinomial(count, rates / rates.sum()))
+        a, b = tickets[rng.integers(bounds[module], bounds[module + 1], (2, count))]
+        return a[a != b], b[a != b]
+
+    def between(count: int) -> tuple[Ints, Ints]:
+        a, b = tickets[rng.integers(len(tickets), size=(2, count))]
+        apart = labels[a] != labels[b]
+        return a[apart], b[apart]
+
+    edges = round(n * k / 2)
+    outer = round(mu * edges)
+    inner_keys = _distinct(within, edges - outer, n, rng, "within modules. Lower k, or raise mu, minc or maxc")
+    outer_keys = _distinct(between, outer, n, rng, "between modules. Lower k, mu or maxc")
+    name = rng.permutation(n)  # So that ids tell nothing of modules.
+    sources, targets = (name[ends] for ends in np.divmod(np.concatenate([inner_keys, outer_keys]), n))
+    graph = Graph(numbered(n), simple_adjacency(n, sources, targets, None, False))
+    truth = Modules.from_memberships(graph.nodes, name, labels)
+
+    asked = {"n": n, "k": k, "maxk": maxk, "mu": mu, "minc": minc, "maxc": maxc, "spread": spread, "t1": t1, "t2": t2}
+    plain = {key: np.asarray(value).item() for key, value in (asked | {"seed": seed}).items()}
+    inside = np.equal(*truth.labels[np.stack(graph.edges()[:2])])
+    return Dataset(graph, truth, {"generator": "blocks", "asked": plain, "realised": realised(graph, truth, inside)})
+
+
+def _distinct(draw: Callable[[int], tuple[Ints, Ints]], count: int, n: int, rng: np.random.Generator, why: str) -> Ints:
+    """``count`` different edges from ``draw``, each as ``n`` times its lower end plus its higher."""
+    keys = np.zeros(0, np.int64)
+    budget, new_share = MAX_DRAWS_PER_EDGE * count + 10_000, 1.0
+    while missing := count - len(keys):
+        if budget < 0:
+            raise InputError(f"there is no room for {count:,} edges {why}.")
+        batch = min(int(1.2 * missing / new_share), count) + count // 50 + 100
+        a, b = draw(batch)
+        drawn = np.sort(np.minimum(a, b) * n + np.maximum(a, b))
+        fresh = np.setdiff1d(drawn[np.diff(drawn, prepend=-1) != 0], keys, assume_unique=True)
+        budget, new_share = budget - batch, (len(fresh) + 1) / batch
+        keys = np.concatenate([keys, fresh if len(fresh) <= missing else rng.choice(fresh, missing, replace=False)])
+    return keys

@@ -1,0 +1,209 @@
+"""Random simple graphs with given degrees, in time linear in the edges.
+
+Stubs are paired at random. A pair that cannot be an edge then trades ends with other edges until it can, and further
+trades even out the bias that this leaves. Every loop has a budget, so degrees that no graph has still end.
+"""
+
+import numpy as np
+
+from harness.core.compiled import compiled, random_below
+from harness.core.types import Bools, Ints
+from harness.synthetic.membership import share_module
+from harness.synthetic.sequences import offsets, stream
+
+EMPTY = -1
+REPAIR_TRIES = 300  # For one pair.
+REPAIR_SWEEPS = 30  # For a group, per edge.
+MIXING_SWEEPS = 4
+REAIM_TRIES = 100
+
+
+def wire(
+    members: Ints,
+    groups: Ints,
+    incoming: Ints,
+    outgoing: Ints | None,
+    room: Ints,
+    rng: np.random.Generator,
+    apart: tuple[Ints, Ints] | None = None,
+) -> tuple[Ints, Ints]:
+    """Sources and targets of edges within each group ``members[groups[g]:groups[g + 1]]``, none of them twice.
+
+    Each member has ``incoming`` and ``outgoing`` stubs, whose sums agree in each group; or, if undirected, an even
+    sum of ``incoming`` ones. ``apart`` holds the arguments of ``share_module``, and forbids edges within a module.
+    A stub that cannot be placed moves to another member, and each node may gain ``room`` stubs in that way.
+    """
+    directed = outgoing is not None
+    members = members.astype(np.int32)
+    stubs = np.repeat(members, incoming)
+    bounds = offsets(incoming)[groups]
+    if outgoing is None:
+        _shuffle(stubs, bounds, stream(rng))
+        sources, targets, bounds = stubs[::2].copy(), stubs[1::2].copy(), bounds // 2
+    else:
+        sources, targets = np.repeat(members, outgoing), stubs
+        _shuffle(sources, bounds, stream(rng))
+    # Each node has its own stretch of the hash table, so the edges of one module stay in the processor's cache.
+    rows = offsets(np.bincount(members, incoming, len(room)).astype(np.int64) * (4 if directed else 2) + 1)
+    table = np.full(rows[-1], EMPTY)
+    module, starts = apart or (np.zeros(0, np.int64), np.zeros(0, np.int64))
+    placed = _pair(sources, targets, bounds, table, rows, directed, module, starts, stream(rng))
+    if not placed.all():
+        failed = np.flatnonzero(~placed)
+        group = np.searchsorted(bounds, failed, side="right") - 1
+        choices = (members, groups[group], groups[group + 1], room.copy())
+        placed[failed] = _reaim(sources, targets, failed, *choices, table, rows, directed, module, starts, stream(rng))
+    return sources[placed], targets[placed]
+
+
+@compiled
+def _shuffle(stubs: Ints, bounds: Ints, stream: int) -> None:
+    for group in range(len(bounds) - 1):
+        for i in range(bounds[group], bounds[group + 1]):
+            j = i + random_below(stream, i, bounds[group + 1] - i)
+            stubs[i], stubs[j] = stubs[j], stubs[i]
+
+
+@compiled
+def _pair(
+    sources: Ints,
+    targets: Ints,
+    bounds: Ints,
+    table: Ints,
+    rows: Ints,
+    directed: bool,
+    module: Ints,
+    starts: Ints,
+    stream: int,
+) -> Bools:
+    """Trade ends within each group, in place. Returns which pairs became edges."""
+    placed = np.zeros(len(sources), np.bool_)
+    draw = 0
+    for group in range(len(bounds) - 1):
+        first, count = bounds[group], bounds[group + 1] - bounds[group]
+        clashes = 0
+        for i in range(first, first + count):
+            placed[i] = _add(table, rows, directed, module, starts, sources[i], targets[i])
+            clashes += not placed[i]
+
+        limit = draw + REPAIR_SWEEPS * count + REPAIR_TRIES
+        for i in range(first, first + count):
+            stop = min(draw + REPAIR_TRIES, limit)
+            while not placed[i] and draw < stop:
+                draw += 1
+                pick = random_below(stream, draw, 4 * count)
+                j = first + (pick >> 2)
+                if not directed and pick & 2:
+                    sources[j], targets[j] = targets[j], sources[j]
+                # One end takes over an end of edge j. The two ends left over are the pair now, and may clash in turn.
+                a, b, c, d = sources[i], targets[j], sources[j], targets[i]
+                if pick & 1:
+                    a, b, c, d = c, d, a, b
+                if j != i and _add(table, rows, directed, module, starts, a, b):
+                    if placed[j]:
+                        _remove(table, rows, _key(directed, sources[j], targets[j]))
+                    sources[j], targets[j], placed[j] = a, b, True
+                    sources[i], targets[i] = c, d
+                    placed[i] = _add(table, rows, directed, module, starts, c, d)
+
+        # Where few pairs clashed, the pairing is as good as uniform already.
+        for step in range(min(MIXING_SWEEPS * count, 20 * clashes)):
+            draw += 1
+            pick = random_below(stream, draw, 2 * count)
+            i, j = first + step % count, first + (pick >> 1)
+            a, b, c, d = sources[i], targets[i], sources[j], targets[j]
+            if not directed and pick & 1:
+                c, d = d, c
+            if placed[i] and placed[j] and _add(table, rows, directed, module, starts, a, d):
+                if _add(table, rows, directed, module, starts, c, b):
+                    _remove(table, rows, _key(directed, a, b))
+                    _remove(table, rows, _key(directed, c, d))
+                    targets[i], sources[j], targets[j] = d, c, b
+                else:
+                    _remove(table, rows, _key(directed, a, d))
+    return placed
+
+
+@compiled
+def _reaim(
+    sources: Ints,
+    targets: Ints,
+    failed: Ints,
+    members: Ints,
+    lows: Ints,
+    highs: Ints,
+    room: Ints,
+    table: Ints,
+    rows: Ints,
+    directed: bool,
+    module: Ints,
+    starts: Ints,
+    stream: int,
+) -> Bools:
+    """Give each failed pair a new source or, failing that, two new ends. Returns which became edges."""
+    placed = np.zeros(len(failed), np.bool_)
+    for f, i in enumerate(failed):
+        room[targets[i]] += 1
+        room[sources[i]] += not directed
+        for attempt in range(2 * REAIM_TRIES):
+            draw = 2 * (f * 2 * REAIM_TRIES + attempt)
+            a = members[lows[f] + random_below(stream, draw, highs[f] - lows[f])]
+            b = targets[i]
+            if attempt >= REAIM_TRIES:
+                b = members[lows[f] + random_below(stream, draw + 1, highs[f] - lows[f])]
+            if room[b] > 0 and (directed or room[a] > 0) and _add(table, rows, directed, module, starts, a, b):
+                sources[i], targets[i], placed[f] = a, b, True
+                room[b] -= 1
+                room[a] -= not directed
+                break
+    return placed
+
+
+@compiled
+def _key(directed: bool, a: int, b: int) -> int:
+    """The node that keeps the edge, then the other. Of undirected edges, each node keeps about half."""
+    if not directed and (a < b) == ((a ^ b) & 1):
+        a, b = b, a
+    return np.int64(b) << 32 | np.int64(a)  # type: ignore[return-value]
+
+
+@compiled
+def _home(rows: Ints, key: int) -> int:
+    node = key >> 32
+    scattered = (key * 0x5851F42D4C957F2D >> 16) * 0x2545F4914F6CDD1D >> 33 & 0x3FFFFFFF
+    return rows[node] + (scattered * (rows[node + 1] - rows[node]) >> 30)  # type: ignore[no-any-return]
+
+
+@compiled
+def _find(table: Ints, rows: Ints, key: int) -> int:
+    """The slot that holds the key, or else the empty one where it belongs (linear probing)."""
+    slot = _home(rows, key)
+    while table[slot] != key and table[slot] != EMPTY:
+        slot = slot + 1 if slot + 1 < len(table) else 0
+    return slot
+
+
+@compiled
+def _add(table: Ints, rows: Ints, directed: bool, module: Ints, starts: Ints, a: int, b: int) -> bool:
+    """Record an edge, unless it is a loop, is forbidden or is there already."""
+    if a == b or (len(module) and share_module(module, starts, np.int64(a), np.int64(b))):  # type: ignore[arg-type]
+        return False
+    key = _key(directed, a, b)
+    slot = _find(table, rows, key)
+    fresh = table[slot] == EMPTY
+    table[slot] = key
+    return bool(fresh)
+
+
+@compiled
+def _remove(table: Ints, rows: Ints, key: int) -> None:
+    """Forget an edge. The keys behind it are put in again, so that the gap hides none of them."""
+    slot = _find(table, rows, key)
+    table[slot] = EMPTY
+    while True:
+        slot = slot + 1 if slot + 1 < len(table) else 0
+        key = table[slot]
+        if key == EMPTY:
+            return
+        table[slot] = EMPTY
+        table[_find(table, rows, key)] = key
