@@ -1,0 +1,199 @@
+"""Matches a user's genes to a network's nodes, whichever kind of id each of them uses."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+
+from harness.core.errors import InputError, Skipped
+from harness.core.notes import counted, note
+from harness.core.types import FilePath
+from harness.disease.steps import some
+from harness.formats.downloads import download
+from harness.formats.id_tables import Gene, id_table_kind, read_gene_info, read_gene_pairs
+
+GENE_INFO = "gene_ids/Homo_sapiens.gene_info.gz"
+Paths = FilePath | Iterable[FilePath]
+
+# An Ensembl id's version, STRING's taxon, and the ".0" that a spreadsheet gives an Entrez id.
+_DECORATED = re.compile(r"(?:\d+\.)?(ENS[A-Z]*\d{6,})(?:\.\d+)?(?:_\d+|_PAR_Y)?|\d+\.([A-Z].*)|(\d+)\.0")
+_KINDS = {
+    "Entrez ids": re.compile(r"\d+"),
+    "Ensembl gene ids": re.compile(r"ENS[A-Z]*G\d{6,}"),
+    "Ensembl protein ids": re.compile(r"ENS[A-Z]*P\d{6,}"),
+    "HGNC ids": re.compile(r"HGNC:\d+"),
+}
+_SYMBOLS, _PROTEINS = "symbols", "Ensembl protein ids"
+
+
+def as_paths(paths: Paths | None) -> list[FilePath]:
+    return [] if paths is None else [paths] if isinstance(paths, str | PathLike) else list(paths)
+
+
+def gene_key(name: str) -> str:
+    """An id without its letter case, version or taxon.
+
+    >>> gene_key("ensg00000145335.15"), gene_key("9606.ENSP00000338345"), gene_key("RP11-422P24.10")
+    ('ENSG00000145335', 'ENSP00000338345', 'RP11-422P24.10')
+    """
+    name = name.strip().upper()
+    return "".join(found.groups("")) if "." in name and (found := _DECORATED.fullmatch(name)) else name
+
+
+def id_kind(names: Iterable[str]) -> str:
+    """The kind that most of these ids are of.
+
+    >>> id_kind(["6622", "120892", "SNCA"])
+    'Entrez ids'
+    """
+    kinds = Counter(map(_kind, map(gene_key, names)))
+    return max(sorted(kinds), key=kinds.__getitem__, default=_SYMBOLS)
+
+
+def _kind(key: str) -> str:
+    return next((kind for kind, form in _KINDS.items() if form.fullmatch(key)), _SYMBOLS)
+
+
+@dataclass(frozen=True)
+class _GeneInfo:
+    official: dict[str, list[Gene]]
+    synonyms: dict[str, list[Gene]]
+
+    @classmethod
+    def of(cls, paths: Iterable[FilePath]) -> "_GeneInfo":
+        info = cls({}, {})
+        for gene in (gene for path in paths for gene in read_gene_info(path)):
+            for name in (gene.symbol, *gene.ids):
+                info.official.setdefault(name.upper(), []).append(gene)
+            for name in gene.synonyms:
+                info.synonyms.setdefault(name.upper(), []).append(gene)
+        return info
+
+    def genes(self, key: str, former: bool) -> list[Gene]:
+        """A former symbol counts only if one gene had it, and none has it now."""
+        once = self.synonyms.get(key, []) if former else []
+        return self.official.get(key) or (once if len(once) == 1 else [])
+
+
+class GeneIds:
+    """A network's ids, and the tables (``aliases``) that lead to them from other ids.
+
+    NCBI's human gene_info is fetched only for ids of another kind than the network's, and only if ``aliases`` holds
+    no gene_info and does not settle them.
+
+    >>> GeneIds(["SNCA", "LRRK2"]).match(["snca", "GBA"])
+    {'snca': 'SNCA'}
+    """
+
+    def __init__(self, nodes: Sequence[str], aliases: Paths = ()) -> None:
+        self.nodes, self.kind = nodes, id_kind(nodes)
+        self._tables = [(id_table_kind(path), path) for path in as_paths(aliases)]
+        self._info_paths = [path for kind, path in self._tables if kind == "gene_info"]
+        self._failure = ""
+        self._indexes: dict[str, dict[str, set[str]]] = {}
+
+    def match(self, names: Iterable[str]) -> dict[str, str]:
+        """The node of each name that has exactly one. The surest kind of evidence that finds any node decides."""
+        matched: dict[str, str] = {}
+        left, doubtful = list(dict.fromkeys(names)), []
+        for evidence, forms in self._evidence().items():
+            if not left or (evidence == "gene_info" and not self._has_info(left)):
+                break
+            if evidence not in self._indexes:
+                self._indexes[evidence] = index = defaultdict(set)
+                for node in self.nodes:
+                    for form in forms(node):
+                        index[form].add(node)
+            index = self._indexes[evidence]
+            found = {name: {node for form in forms(name) for node in index.get(form, ())} for name in left}
+            matched |= {name: min(nodes) for name, nodes in found.items() if len(nodes) == 1}
+            doubtful += [name for name in left if len(found[name]) > 1]
+            left = [name for name in left if not found[name]]
+        if doubtful:
+            note(f"{counted(len(doubtful), 'id')} left out, since each fits several nodes: {some(doubtful)}")
+        return matched
+
+    def require(self, names: Sequence[str], path: FilePath | None = None) -> dict[str, str]:
+        """As ``match``, but it is an error if no name matches, or if a missing table is why most do not."""
+        matched, kind = self.match(names), id_kind(names)
+        if matched and not (self._failure and kind != self.kind and 2 * len(matched) < len(set(names))):
+            return matched
+        if kind == self.kind:
+            remedy = "Check that both are of one organism, or give a table of ids with --aliases."
+        elif _PROTEINS in (kind, self.kind) and not self._links:
+            remedy = "NCBI's gene_info has no protein ids: give STRING's protein.info file with --aliases."
+        elif self._failure:
+            remedy = f"Give NCBI's gene_info with --aliases, since {self._failure}"
+        else:
+            remedy = "Give a table that links them with --aliases: the organism's gene_info, or any two columns."
+        raise InputError(
+            f"{'few' if matched else 'none'} of these genes are in the network: they are {kind} ({some(names)}), "
+            f"and the network has {self.kind} ({some(self.nodes)}). {remedy}",
+            path,
+        )
+
+    def symbol(self, name: str) -> str:
+        """The gene's symbol if the tables at hand give it, or else the id as it is. Nothing is fetched for this."""
+        if _kind(key := gene_key(name)) == _SYMBOLS:
+            return name
+        linked = [other for other in self._links.get(key, ()) if _kind(other.upper()) == _SYMBOLS]
+        return next(iter(linked or [gene.symbol for gene in self._genes(name, False)]), name)
+
+    def _evidence(self) -> dict[str, Callable[[str], Iterable[str]]]:
+        """Ways for two ids to be one gene, surest first: the two share one of the forms that a function gives."""
+        return {
+            "text": lambda name: [name],
+            "key": lambda name: [gene_key(name)],
+            "table": self._keys,
+            "gene_info": lambda name: [gene.ids[0] for gene in self._genes(name, False)],
+            "former symbol": lambda name: [gene.ids[0] for gene in self._genes(name, True)],
+        }
+
+    def _keys(self, name: str) -> list[str]:
+        return [key := gene_key(name), *map(gene_key, self._links.get(key, ()))]
+
+    def _genes(self, name: str, former: bool) -> list[Gene]:
+        return [gene for key in self._keys(name) for gene in self._info.genes(key, former)] if self._info_paths else []
+
+    def _has_info(self, names: Iterable[str]) -> bool:
+        if not self._info_paths and not self._failure and any(map(self._needs_info, names)):
+            try:
+                self._info_paths.append(download(GENE_INFO))
+            except Skipped as reason:
+                self._failure = str(reason)
+                note(f"ids that are not {self.kind} cannot be matched, since {reason}")
+        return bool(self._info_paths)
+
+    def _needs_info(self, name: str) -> bool:
+        kinds = set(map(_kind, self._keys(name)))
+        return not kinds & self._node_kinds and kinds != {_PROTEINS} and self._node_kinds != {_PROTEINS}
+
+    @cached_property
+    def _node_kinds(self) -> set[str]:
+        """The network's kind of id, and those that the tables give for most of its nodes."""
+        kinds = Counter(kind for node in self.nodes for kind in set(map(_kind, self._keys(node))))
+        return {self.kind, *(kind for kind, count in kinds.items() if 2 * count > len(self.nodes))}
+
+    @cached_property
+    def _info(self) -> _GeneInfo:
+        return _GeneInfo.of(self._info_paths)
+
+    @cached_property
+    def _links(self) -> dict[str, list[str]]:
+        links = defaultdict(list)
+        for one, other in (pair for kind, path in self._tables if kind == "genes" for pair in read_gene_pairs(path)):
+            links[gene_key(one)].append(other)
+            links[gene_key(other)].append(one)
+        return links
+
+
+def match_genes(
+    genes: Sequence[str], nodes: Sequence[str], aliases: Paths = (), path: FilePath | None = None
+) -> dict[str, str]:
+    """The node of each gene that the network has, with a note on the others. ``path`` is the list's, for messages."""
+    matched = GeneIds(nodes, aliases).require(genes, path)
+    if lost := [gene for gene in dict.fromkeys(genes) if gene not in matched]:
+        note(f"{len(lost):,} of {counted(len(lost) + len(matched), 'gene')} not in the network: {some(lost, 10)}")
+    return {gene: matched[gene] for gene in genes if gene in matched}

@@ -1,0 +1,69 @@
+import pytest
+
+from harness import InputError
+from harness.core.notes import collect_notes
+from harness.disease import aliases
+from harness.disease.aliases import GeneIds, match_genes
+
+GENE_INFO = """#tax_id\tGeneID\tSymbol\tLocusTag\tSynonyms\tdbXrefs
+9606\t6622\tSNCA\t-\tPARK1|TWICE\tMIM:163890|HGNC:HGNC:11138|Ensembl:ENSG00000145335
+9606\t120892\tLRRK2\t-\tPARK8|TWICE|GBA\tEnsembl:ENSG00000188906
+9606\t2629\tGBA\t-\t-\tEnsembl:ENSG00000177628
+63221\t999\tSNCA\t-\t-\t-
+"""
+PROTEINS = "#string_protein_id\tpreferred_name\tprotein_size\tannotation\n9606.ENSP00000338345\tSNCA\t140\tA, b; c\n"
+SNCA = ["SNCA", "snca", "6622", "6622.0", "ENSG00000145335.15", "HGNC:11138", "PARK1", "9606.ENSP00000338345"]
+
+
+@pytest.fixture
+def tables(tmp_path):
+    (tmp_path / "gene_info").write_text(GENE_INFO)
+    (tmp_path / "protein.info").write_text(PROTEINS)
+    return [tmp_path / "gene_info", tmp_path / "protein.info"]
+
+
+@pytest.fixture
+def no_download(monkeypatch):
+    monkeypatch.setattr(aliases, "download", lambda name: pytest.fail("nothing should be fetched"))
+
+
+@pytest.mark.parametrize("node", SNCA)
+def test_every_id_of_a_gene_finds_every_other(node, tables, no_download):
+    assert GeneIds([node, "LRRK2"], tables).match(SNCA) == dict.fromkeys(SNCA, node)
+
+
+def test_a_former_symbol_never_beats_a_present_one_or_stands_for_two_genes(tables):
+    assert GeneIds(["120892", "6622"], tables).match(["GBA", "TWICE", "PARK8"]) == {"PARK8": "120892"}
+
+
+def test_ids_of_the_networks_kind_need_no_download(tables, no_download):
+    with collect_notes() as notes:
+        assert match_genes(["lrrk2", "NOPE"], ["SNCA", "LRRK2"]) == {"lrrk2": "LRRK2"}
+    assert notes == ["1 of 2 genes not in the network: NOPE"]
+    assert list(match_genes(["SNCA", "NOPE"], ["9606.ENSP00000338345"], tables[1])) == ["SNCA"]
+
+
+def test_nodes_that_differ_only_in_case_are_kept_apart():
+    assert GeneIds(["dl", "Dl"]).match(["dl", "Dl", "DL"]) == {"dl": "dl", "Dl": "Dl"}
+
+
+def test_protein_ids_ask_for_strings_table(no_download):
+    with pytest.raises(InputError, match=r"symbols \(SNCA\).*protein ids.*protein\.info"):
+        match_genes(["SNCA"], ["9606.ENSP00000338345"])
+
+
+def test_offline_is_an_error_only_if_most_ids_needed_the_download(monkeypatch, tmp_path):
+    monkeypatch.setenv("HARNESS_DATA_MIRROR", str(tmp_path))
+    assert list(match_genes(["SNCA", "GBA", "6622"], ["SNCA", "GBA"])) == ["SNCA", "GBA"]
+    with pytest.raises(InputError, match=r"Entrez ids.*gene_info with --aliases"):
+        match_genes(["SNCA", "2629", "6622"], ["SNCA", "GBA"])
+
+
+def test_ncbis_file_is_fetched_for_ids_of_another_kind(data):
+    ids = GeneIds(["6622", "120892", "4137"])
+    assert ids.match(["SNCA", "ENSG00000188906.9", "mapt"]) == {
+        "SNCA": "6622",
+        "ENSG00000188906.9": "120892",
+        "mapt": "4137",
+    }
+    assert ids.symbol("4137") == "MAPT"
