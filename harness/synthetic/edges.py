@@ -41,7 +41,7 @@ def lfr_edges(
     _nudge(incoming, incoming.copy(), everyone, np.array([between]), stream(rng))
     if directed:
         outgoing = np.maximum(round_evenly(np.full(n, total / n), rng) - sent, 0)
-        _nudge(outgoing, np.full(n, between), everyone, np.array([between]), stream(rng))
+        _nudge(outgoing, outgoing + between, everyone, np.array([between]), stream(rng))
     outer = wire(np.arange(n), everyone, incoming, outgoing, maxk - received - incoming, rng, (module, offsets(counts)))
     return np.concatenate([sources, outer[0]]), np.concatenate([targets, outer[1]])
 
