@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from harness import Graph, Ints
 
 if TYPE_CHECKING:
     import igraph
+    from scipy.sparse import csr_array
 
 # The grid of every method that optimises modularity.
 RESOLUTIONS = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0)
@@ -49,3 +51,18 @@ def component_labels(graph: Graph) -> Ints:
 def within_components(graph: Graph, labels: ArrayLike) -> Ints:
     """The labels, with every module that spans components split along them."""
     return np.asarray(labels, np.int64) * len(graph) + component_labels(graph)
+
+
+def blocks(graph: Graph) -> Iterator[tuple[Ints, csr_array]]:
+    """The positions and the adjacency matrix of each component that has an edge."""
+    components = graph.components()
+    if not graph.edge_count:
+        return
+    order = np.concatenate(components)
+    # Once the components lie side by side, taking one out costs its own size and not the graph's.
+    matrix = graph.adjacency[order][:, order] if len(components) > 1 else graph.adjacency
+    end = 0
+    for positions in components:
+        start, end = end, end + len(positions)
+        if len(positions) > 1:
+            yield positions, matrix[start:end, start:end]

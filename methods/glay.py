@@ -1,0 +1,17 @@
+"""GLay (Su et al. 2010): the greedy modularity method of Clauset, Newman and Moore (2004)."""
+
+from harness import Graph, Ints, method
+
+from ._forest import Forest
+from ._graphs import for_igraph, symmetric
+
+
+def greedy_merges(graph: Graph) -> Forest:
+    network, weights = for_igraph(symmetric(graph))
+    return Forest.from_igraph(len(graph), network.community_fastgreedy(weights))
+
+
+@method("glay", prepare=greedy_merges)
+def glay(graph: Graph, *, prepared: Forest, k: int | None = None) -> Ints:
+    """Greedy merging for modularity, which stops at its peak or at k modules. Uses weights; ignores directions."""
+    return prepared.cut(graph, k)

@@ -1,0 +1,117 @@
+"""Spectral clustering (Ng, Jordan and Weiss 2001) with the graph itself as the affinity."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from harness import Floats, Graph, Ints, method, require_memory
+
+from ._checks import require
+from ._counts import most_modular, sharing_k
+from ._graphs import blocks, symmetric
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_DENSE = 300  # Up to this many nodes, all eigenvectors cost less than a few by iteration.
+
+
+@method("spectral", grid={"regularisation": [0.0, 0.25, 1.0, 4.0]})
+def spectral(graph: Graph, *, seed: int, k: int | None = None, regularisation: float = 0.25) -> Ints:
+    """k-means on the leading eigenvectors of the normalised adjacency matrix, for k modules or the most modular count.
+
+    ``regularisation`` times the mean strength is added to each node's, so that no eigenvector is spent on a dangling
+    tree. Uses weights; ignores directions.
+    """
+    require(0 <= regularisation <= 1000, "spectral.regularisation", regularisation, "a number from 0 to 1000")
+    graph = symmetric(graph)
+    if k is None:
+        return _inferred(graph, regularisation, seed)
+    positions, labels = sharing_k(graph, k), np.full(len(graph), -1)
+    labels[positions] = _given(graph.subgraph(positions), k, regularisation, seed)
+    return labels
+
+
+def _given(graph: Graph, k: int, regularisation: float, seed: int) -> Ints:
+    """Each component gets a module, and the others go where the next eigenvalues are largest."""
+    labels, parts = np.arange(len(graph)), list(blocks(graph))
+    spare = k - len(parts) - int((graph.degrees == 0).sum())
+    if k == len(graph):
+        return labels
+    spectra = [_leading(matrix, spare + 1, regularisation, seed) for _, matrix in parts]
+    owner = np.repeat(np.arange(len(parts)), [len(values) - 1 for values, _ in spectra])
+    order = np.argsort(-np.concatenate([values[1:] for values, _ in spectra]), kind="stable")
+    counts = 1 + np.bincount(owner[order[:spare]], minlength=len(parts))
+    for (positions, _), (_, vectors), count in zip(parts, spectra, counts, strict=True):
+        labels[positions] = positions[_k_means(vectors[:, :count])]
+    return labels
+
+
+def _inferred(graph: Graph, regularisation: float, seed: int) -> Ints:
+    """Modularity is a sum over components, so each finds its own count, at the resolution of its share of the weight."""
+    labels, total = np.arange(len(graph)), graph.adjacency.data.sum()
+    for positions, matrix in blocks(graph):
+        volume = matrix.data.sum()
+        if volume**2 / 4 <= total * matrix.data.min():  # Not even halving it at its lightest edge would pay.
+            labels[positions] = positions[0]
+        else:
+            part = replace(graph, nodes=graph.nodes[: len(positions)], adjacency=matrix)
+            labels[positions] = positions[_search(part, volume / total, regularisation, seed)]
+    return labels
+
+
+def _search(graph: Graph, resolution: float, regularisation: float, seed: int) -> Ints:
+    @cache
+    def vectors(count: int) -> Floats:
+        return _leading(graph.adjacency, count, regularisation, seed)[1]
+
+    def split(count: int) -> Ints:
+        enough = len(graph) if len(graph) <= _DENSE else max(1 << (count - 1).bit_length(), 32)
+        return _k_means(vectors(enough)[:, :count])
+
+    return most_modular(graph, split, len(graph), resolution)
+
+
+def _leading(matrix: csr_array, count: int, regularisation: float, seed: int) -> tuple[Floats, Floats]:
+    """Up to ``count`` of a connected graph's largest eigenvalues, largest first, and their eigenvectors as columns."""
+    from scipy.sparse import diags_array
+    from scipy.sparse.linalg import eigsh
+
+    size, strengths = matrix.shape[0], matrix.sum(axis=1)
+    scale = diags_array((strengths + regularisation * strengths.mean()) ** -0.5)
+    matrix = scale @ matrix @ scale
+    if size <= _DENSE or 8 * count >= size:
+        require_memory(32 * size**2, "a full eigendecomposition")
+        values, vectors = np.linalg.eigh(matrix.toarray())
+    else:
+        require_memory(48 * size * count, f"a set of {count:,} eigenvectors")
+        start = np.random.default_rng(seed).standard_normal(size)
+        values, vectors = eigsh(matrix, count, which="LA", v0=start, tol=1e-4)
+    return values[::-1][:count], vectors[:, ::-1][:, :count]
+
+
+def _k_means(vectors: Floats) -> Ints:
+    """A module per column, by Lloyd's steps on the rows' directions.
+
+    They start from a pivoted QR (Damle, Minden and Ying 2019), which beats random starts when modules are many.
+    """
+    from scipy.linalg import polar, qr
+    from scipy.sparse import csc_array
+
+    size, count = vectors.shape
+    pivots = qr(vectors.T, mode="r", pivoting=True, check_finite=False)[1][:count]
+    labels: Ints = np.abs(vectors @ polar(vectors[pivots].T)[0]).argmax(axis=1)
+    labels[pivots] = np.arange(count)
+    points = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-150)
+    for _ in range(30):
+        shares = 1 / np.bincount(labels)[labels]
+        centres = csc_array((shares, labels, np.arange(size + 1)), shape=(count, size)) @ points
+        moved = (points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1)
+        if (moved == labels).all() or not np.bincount(moved, minlength=count).all():
+            break
+        labels = moved
+    return labels

@@ -1,0 +1,36 @@
+"""Walktrap (Pons and Latapy 2005): merges neighbouring modules from which short random walks end up alike."""
+
+import numpy as np
+
+from harness import Graph, Ints, method, require_memory
+
+from ._checks import require
+from ._forest import Forest
+from ._graphs import component_labels, for_igraph, symmetric
+
+
+def walk_merges(graph: Graph, *, steps: int = 4) -> Forest:
+    require(1 <= steps <= 100, "walktrap.steps", steps, "a whole number from 1 to 100")
+    graph = symmetric(graph)
+    require_memory(4 * _reach(graph, steps), "Walktrap's table of where walks end")
+    network, weights = for_igraph(graph)
+    return Forest.from_igraph(len(graph), network.community_walktrap(weights, steps))
+
+
+@method("walktrap", grid={"steps": [2, 3, 4, 6, 8]}, prepare=walk_merges)
+def walktrap(graph: Graph, *, prepared: Forest, k: int | None = None) -> Ints:
+    """Merging by the likeness of walks of ``steps`` steps, to the peak of modularity or to k modules.
+
+    Uses weights; ignores directions.
+    """
+    return prepared.cut(graph, k)
+
+
+def _reach(graph: Graph, steps: int) -> float:
+    """An upper bound on the pairs of nodes that a walk joins. igraph holds a double for about half of them at once."""
+    component = component_labels(graph)
+    sizes, links = np.bincount(component)[component], graph.unweighted().adjacency
+    reach = np.ones(len(graph))
+    for _ in range(steps):
+        reach = np.minimum(1 + links @ reach, sizes)
+    return float(reach.sum())
