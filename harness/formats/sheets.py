@@ -1,6 +1,7 @@
-"""The table of an Excel workbook, as tab-separated text whose line numbers are the row numbers."""
+"""Excel workbooks. One is read as tab-separated text whose line numbers are the row numbers."""
 
 import warnings
+from collections.abc import Iterable
 from datetime import date
 from typing import IO, Any
 
@@ -36,6 +37,25 @@ def sheet_text(file: IO[bytes], path: FilePath) -> str:
         note(f"{path}: read the sheet {shown(title)}, the longest of {len(filled)}; for another, save it alone")
     # Every row ends in a tab, so that a single column whose cells hold spaces is never split at them.
     return "".join(line + "\t\n" for line in sheets[title])
+
+
+def write_sheet(rows: Iterable[Iterable[object]], file: IO[bytes], path: FilePath) -> None:
+    """Write a workbook in which all text is marked as text, so that it is taken for neither a formula nor a date."""
+    import openpyxl
+    from openpyxl.utils.exceptions import IllegalCharacterError
+
+    book = openpyxl.Workbook()
+    for number, row in enumerate(rows, 1):
+        if number > _EXCEL_ROWS:
+            raise InputError(f"a sheet holds at most {_EXCEL_ROWS:,} rows. Write a .tsv file.", path)
+        for position, value in enumerate(row, 1):
+            try:
+                cell = book.active.cell(number, position, None if value == "" or value != value else value)
+            except IllegalCharacterError:
+                raise InputError(f"{shown(str(value))} holds a control character. Write a .tsv file.", path) from None
+            if isinstance(cell.value, str):
+                cell.data_type, cell.number_format = "s", "@"
+    book.save(file)
 
 
 def _lines(sheet: Any, path: FilePath) -> list[str]:

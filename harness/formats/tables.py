@@ -6,17 +6,23 @@ lines, (snps, texts) = table.columns(snp, p)       # Or: for line, cells in tabl
 values = table.numbers(texts, lines)
 """
 
+import gzip
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
+from typing import IO
+
+import numpy as np
 
 from harness.core.errors import InputError
 from harness.core.files import atomic
 from harness.core.types import FilePath, Floats, Ints
 from harness.formats.numbers import parse_numbers
 from harness.formats.rows import MAX_CELL_LINES, SEPARATORS, Row, cell_text, find_separator, split, split_lines
+from harness.formats.sheets import write_sheet
 from harness.formats.text import MB, read_text, shown, suffix
 
 HEAD_LINES = 500
@@ -100,8 +106,6 @@ class Table:
 
     def blocks(self) -> Iterator[tuple[int, bytes]]:
         """Runs of whole lines, each with the number of its first line."""
-        import numpy as np
-
         data, start, line = self.data, 0, self.first
         for _ in range(self.first - 1):
             start = data.find(b"\n", start) + 1 or len(data)
@@ -157,22 +161,29 @@ def as_table(data: bytes, path: FilePath, separator: str | None = None) -> Table
 
 
 def write_table(path: FilePath, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Write rows atomically, with commas if the name ends in .csv and else with tabs. None and NaN are empty."""
+    """Write rows atomically, with tabs unless the name ends in .csv or .xlsx. None and NaN are empty."""
+    if suffix(path) == ".xlsx":
+        with _writing(path) as file:
+            write_sheet(chain([header] if header else [], rows), file, path)
+        return
     separator = "," if suffix(path) == ".csv" else "\t"
     write_lines(path, (separator.join(map(cell_text, row)) for row in chain([header] if header else [], rows)))
 
 
 def write_lines(path: FilePath, lines: Iterable[str]) -> None:
     """Write UTF-8 lines atomically, packed if the name ends in .gz."""
-    import gzip
+    packed = str(path).lower().endswith(".gz")
+    with _writing(path) as file, gzip.GzipFile("", "wb", 4, file, mtime=0) if packed else file as stream:
+        remaining = iter(lines)
+        while batch := list(islice(remaining, 4096)):
+            stream.write(("\n".join(batch) + "\n").encode())
 
+
+@contextmanager
+def _writing(path: FilePath) -> Iterator[IO[bytes]]:
     try:
         with atomic(path) as scratch, scratch.open("wb") as file:
-            packed = str(path).lower().endswith(".gz")
-            with gzip.GzipFile("", "wb", 4, file, mtime=0) if packed else file as stream:
-                remaining = iter(lines)
-                while batch := list(islice(remaining, 4096)):
-                    stream.write(("\n".join(batch) + "\n").encode())
+            yield file
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from harness.core.errors import InputError
 from harness.core.types import FilePath
 
@@ -113,8 +115,6 @@ def _member(archive: zipfile.ZipFile, file: IO[bytes], path: FilePath, limit: in
 
 
 def _read(stream: IO[bytes], path: FilePath, limit: int, long_lines: bool) -> bytes:
-    import numpy as np
-
     kept, size, lines, run = io.BytesIO(), 0, 0, 0
     once = not Path(path).is_file()  # A pipe cannot be read again.
     while block := stream.read(MB):
