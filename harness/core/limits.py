@@ -38,9 +38,14 @@ def memory_budget(size: float) -> Iterator[Budget]:
         _budget.reset(token)
 
 
+def current_budget() -> Budget:
+    """The job's ``--memory`` or, outside a job, the machine's memory."""
+    return _budget.get() or Budget(machine_memory())
+
+
 def fits(size: float) -> bool:
-    """Whether ``size`` bytes are within the job's ``--memory`` or, outside a job, the machine's memory."""
-    budget = _budget.get() or Budget(machine_memory())
+    """Whether ``size`` bytes are within the budget."""
+    budget = current_budget()
     budget.binding |= size > budget.size
     return size <= budget.size
 

@@ -9,11 +9,11 @@ from types import ModuleType
 PREFIX = "harness_local_"
 
 
-def import_file(path: Path) -> ModuleType:
+def import_file(path: Path, name: str | None = None) -> ModuleType:
     """The module of a file, as the file is now. It may import the files beside it, as a script may."""
     path = path.resolve()
     source = path.read_bytes()
-    name = PREFIX + sha256(bytes(path) + source).hexdigest()[:16]
+    name = name or PREFIX + sha256(bytes(path) + source).hexdigest()[:16]
     if name in sys.modules:
         return sys.modules[name]
     if str(path.parent) not in sys.path:

@@ -22,6 +22,13 @@ class Parameter:
     default: Any
     accepts: tuple[Any, ...]
 
+    @property
+    def kinds(self) -> str:
+        """What it accepts, in words."""
+        return " or ".join(
+            "anything" if kind is object else _DESCRIPTIONS.get(kind, str(kind)) for kind in self.accepts
+        )
+
     def convert(self, value: Any, owner: str) -> Any:
         """The value as the type that the signature asks for, so that "2", 2 and 2.0 make one setting.
 
@@ -33,8 +40,7 @@ class Parameter:
             for kind in self.accepts:
                 if _is_a(reading, kind):
                     return kind(reading) if kind in (int, float) else reading
-        wanted = " or ".join(_DESCRIPTIONS.get(kind, str(kind)) for kind in self.accepts)
-        raise InputError(f'{owner}.{self.name} cannot be "{value}". Give {wanted}.')
+        raise InputError(f'{owner}.{self.name} cannot be "{value}". Give {self.kinds}.')
 
 
 def declared_parameters(function: Callable[..., Any], skip: int) -> dict[str, Parameter]:

@@ -64,14 +64,20 @@ class Plugin:
         """Whether the plugin asks for a supplied value: ``seed``, ``k`` or ``negatives``."""
         return name in self._own or name in self._shared
 
+    def convert(self, given: Mapping[str, Any]) -> Setting:
+        """The given values, checked and converted, under the parameters' own names."""
+        names = {name.lower(): name for name in self.parameters}
+        converted = {}
+        for spelled, value in given.items():
+            name = spelled if spelled in self.parameters else names.get(spelled.lower().replace("-", "_"))
+            if name is None:
+                raise unknown(f"{self.name} parameter", spelled, list(self.parameters))
+            converted[name] = self.parameters[name].convert(value, self.name)
+        return converted
+
     def setting(self, given: Mapping[str, Any] | None = None) -> Setting:
-        """A value for every parameter: the given ones, checked and converted, and the defaults of the rest."""
-        setting = {name: parameter.default for name, parameter in self.parameters.items()}
-        for name, value in (given or {}).items():
-            key = name.replace("-", "_")
-            if key not in self.parameters:
-                raise unknown(f"{self.name} parameter", name, list(self.parameters))
-            setting[key] = self.parameters[key].convert(value, self.name)
+        """A value for every parameter: the given ones, and the defaults of the rest."""
+        setting = {name: parameter.default for name, parameter in self.parameters.items()} | self.convert(given or {})
         for name, value in setting.items():
             if value is inspect.Parameter.empty:
                 raise InputError(f"{self.name}.{name} has no default. Give it with --set {self.name}.{name}=VALUE.")

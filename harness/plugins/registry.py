@@ -34,6 +34,12 @@ class Registry:
     def of(self, kind: Kind) -> list[Plugin]:
         return [plugin for plugin in self.plugins.values() if plugin.kind == kind]
 
+    def has(self, kind: Kind, wanted: Any) -> bool:
+        """Whether a name or a decorated function is a plugin of this kind."""
+        if isinstance(wanted, str):
+            return (kind, wanted.lower()) in self.plugins
+        return any(plugin.kind == kind for plugin in plugins_of(wanted))
+
     def get(self, kind: Kind, wanted: str | Callable[..., Any]) -> Plugin:
         """The plugin of a name, in any letter case, or of a function, which needs no decorator."""
         if callable(wanted):

@@ -1,0 +1,56 @@
+"""What the public functions share in reading their arguments."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from harness.core.errors import InputError
+from harness.core.types import FilePath
+from harness.plugins.plugin import Kind, Plugin, Setting
+from harness.plugins.registry import PluginPaths, load_registry
+from harness.plugins.settings import parse_settings
+
+_READING = ("directed", "weighted", "columns", "min_score", "organism", "physical")
+
+
+def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options of ``read_graph``, and the rest, which are a plugin's parameters."""
+    reading = {name: value for name, value in options.items() if name in _READING}
+    return reading, {name: value for name, value in options.items() if name not in _READING}
+
+
+def choose_plugin(
+    kind: Kind, wanted: str | Callable[..., Any], plugins: PluginPaths, settings: Any, parameters: Mapping[str, Any]
+) -> tuple[Plugin, Setting]:
+    """A plugin, and the parameters given to it as keywords or as ``--set`` takes them."""
+    plugin = load_registry(plugins).get(kind, wanted)
+    return plugin, given_to(plugin, settings, parameters)
+
+
+def given_to(plugin: Plugin, settings: Any, parameters: Mapping[str, Any]) -> Setting:
+    given = dict(parameters)
+    for key, values in parse_settings(settings or {}).items():
+        owner, _, name = key.rpartition(".")
+        if owner and owner.lower() != plugin.name.lower():
+            raise InputError(f'--set {key} is for "{owner}", but the {plugin.kind} is "{plugin.name}". Change one.')
+        if len(values) != 1:
+            raise InputError(f"--set {key} has {len(values)} values. Give one; only harness run makes sweeps.")
+        given[name] = values[0]
+    return plugin.convert(given)
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**31:
+        raise InputError(f"seed is {seed}. Give a whole number from 0 to 2**31 - 1.")
+
+
+def check_output(out: FilePath | None, *inputs: Any) -> None:
+    """Refuse, before any work is done, an output file that cannot be written or that would replace an input."""
+    if out is None:
+        return
+    if Path(out).is_dir():
+        raise InputError("this is a folder. Name a file to write.", out)
+    for given in inputs:
+        if isinstance(given, str | os.PathLike) and Path(given).resolve() == Path(out).resolve():
+            raise InputError("this is also an input, which writing would destroy. Choose another --out.", out)

@@ -1,0 +1,54 @@
+"""``harness.embed``."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from harness.api.arguments import check_output, check_seed, choose_plugin, split_options
+from harness.core.threads import serial_blas, use_threads
+from harness.core.types import FilePath, Floats
+from harness.formats.objects import to_graph
+from harness.formats.vectors import write_vectors
+from harness.plugins.calls import Trial
+from harness.plugins.registry import PluginPaths
+
+if TYPE_CHECKING:
+    import pandas
+
+
+def embed(graph: Any, method: str | Callable[..., Any] = "node2vec", **options: Any) -> pandas.DataFrame:
+    """A row of numbers per node, indexed by the caller's own nodes. The keywords are those of ``cluster``, but ``k``.
+
+    >>> import networkx
+    >>> embed(networkx.path_graph("abc"), dimensions=4).loc["b"].shape
+    (4,)
+    """
+    import pandas
+
+    nodes, vectors = embed_nodes(graph, method, **options)
+    return pandas.DataFrame(vectors, pandas.Index(list(nodes), name="node", tupleize_cols=False))
+
+
+def embed_nodes(
+    graph: Any,
+    method: str | Callable[..., Any],
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    plugins: PluginPaths = (),
+    set: Any = None,
+    out: FilePath | None = None,
+    **options: Any,
+) -> tuple[Sequence[Hashable], Floats]:
+    """The nodes and their vectors. The command stops here, and so never pays for importing pandas."""
+    reading, parameters = split_options(options)
+    plugin, given = choose_plugin("embedder", method, plugins, set, parameters)
+    check_seed(seed)
+    check_output(out, graph)
+    with use_threads(threads), serial_blas():
+        network, nodes = to_graph(graph, **reading)
+        vectors = Trial(network, seed).vectors(plugin, plugin.setting(given))
+        if out is not None:
+            write_vectors(network.nodes, vectors, out)
+    return nodes, vectors

@@ -1,0 +1,46 @@
+"""``harness.generate``."""
+
+from inspect import Parameter
+from typing import Any
+
+from harness.api.arguments import check_seed, given_to
+from harness.core.dataset import Dataset
+from harness.core.errors import InputError
+from harness.core.files import require_empty
+from harness.core.threads import use_threads
+from harness.core.types import FilePath
+from harness.formats.folders import write_dataset
+from harness.plugins.plugin import Plugin
+from harness.plugins.registry import PluginPaths, load_registry
+from harness.synthetic.lfr import lfr
+
+
+def generate(
+    name: str = "lfr",
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    plugins: PluginPaths = (),
+    set: Any = None,
+    out: FilePath | None = None,
+    overwrite: bool = False,
+    **parameters: Any,
+) -> Dataset:
+    """An LFR graph, or any registered dataset, with its truth. ``out`` also writes it as a dataset folder.
+
+    >>> len(generate("lfr", n=200, k=10, maxk=30, mu=0.2).graph), len(generate("karate").truth)
+    (200, 2)
+    """
+    plugin = Plugin("dataset", "lfr", lfr) if name.lower() == "lfr" else load_registry(plugins).get("dataset", name)
+    given = given_to(plugin, set, parameters)
+    needed = [key for key, each in plugin.parameters.items() if each.default is Parameter.empty and key not in given]
+    if needed:
+        raise InputError(f"{name} needs {' and '.join(f'--{key}' for key in needed)}. See: harness generate --help.")
+    check_seed(seed)
+    if out is not None:
+        require_empty(out, overwrite)
+    with use_threads(threads):
+        dataset: Dataset = plugin.call(**plugin.setting(given), seed=seed)
+        if out is not None:
+            write_dataset(dataset, out)
+    return dataset

@@ -1,0 +1,210 @@
+"""Turns the names in an experiment into the methods and datasets of a table, with sweeps spread out."""
+
+import os
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from harness.bench.experiment import Experiment, is_location
+from harness.bench.fingerprints import code, fingerprint
+from harness.bench.jobs import Parcel
+from harness.core.dataset import Dataset
+from harness.core.errors import InputError, unknown
+from harness.core.modules import Modules
+from harness.formats.folders import read_dataset
+from harness.formats.objects import to_graph, to_modules
+from harness.plugins.plugin import Kind, Plugin, Setting, Task
+from harness.plugins.registry import Registry
+
+MOST_VARIANTS = 10_000
+
+
+@dataclass(frozen=True)
+class Column:
+    """A method with the parameters that the user gave it. ``variant`` names those that are swept."""
+
+    plugin: Plugin
+    parcel: Parcel
+    given: Setting
+    variant: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """A dataset with its parameters. ``load`` takes the seed, which matters only if it is ``seeded``."""
+
+    name: str
+    load: Callable[[int], Dataset]
+    digest: str
+    task: Task = "modules"
+    seeded: bool = False
+    planted: bool = False
+    params: Setting = field(default_factory=dict)
+    variant: Setting = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}[{_spelled(self.variant)}]" if self.variant else self.name
+
+
+@dataclass(frozen=True)
+class Choices:
+    task: Task
+    columns: list[Column]
+    sources: list[Source]
+
+
+def choose(experiment: Experiment, registry: Registry) -> Choices:
+    """Every name and value is checked here, before any job runs."""
+    unused = set(experiment.set)
+    sources = _sources(experiment, registry, unused)
+    task = _task(experiment, registry, sources)
+    kind: Kind = "ranker" if task == "genes" else "method"
+    if task == "genes" and experiment.track != ("default",):
+        raise InputError("the genes task has only the default track. Leave out --track.")
+    plugins: dict[str, Plugin] = {}
+    for wanted in experiment.methods:
+        every = isinstance(wanted, str) and wanted.lower() == "all"
+        for plugin in registry.of(kind) if every else [registry.get(kind, wanted)]:
+            if plugins.setdefault(plugin.name, plugin).function is not plugin.function:
+                raise InputError(f'two methods are called "{plugin.name}". Rename one.')
+    columns = []
+    for plugin in plugins.values():
+        parcel = Parcel.of(plugin)
+        columns += [
+            Column(plugin, parcel, given, _spelled(swept)) for given, swept in _sweep(plugin, experiment.set, unused)
+        ]
+    for key in sorted(unused):
+        if "." not in key:
+            raise InputError(f"--set {key} does not say whose parameter it is. Write it as in --set mcl.inflation=2.5.")
+        raise unknown(
+            "method or dataset in this run called", key.rpartition(".")[0], [*plugins, *(s.name for s in sources)]
+        )
+    return Choices(task, columns, sources)
+
+
+def _task(experiment: Experiment, registry: Registry, sources: Sequence[Source]) -> Task:
+    """As asked; or genes, if the methods are rankers; or else the one that the datasets state."""
+    if experiment.task:
+        return "genes" if experiment.task == "genes" else "modules"
+    if all(registry.has("ranker", wanted) for wanted in experiment.methods):
+        return "genes"
+    if len({source.task for source in sources}) > 1:
+        raise InputError("some of these datasets are for finding modules, and some for ranking genes. Run them apart.")
+    return sources[0].task
+
+
+def _sources(experiment: Experiment, registry: Registry, unused: set[str]) -> list[Source]:
+    suites = {name.lower(): plugins for name, plugins in registry.suites().items()}
+    sources: dict[str, Source] = {}
+    graphs = 0
+    for wanted in experiment.datasets:
+        word = wanted.lower() if isinstance(wanted, str) and not is_location(wanted) else ""
+        if word in suites or registry.has("dataset", word) or (callable(wanted) and hasattr(wanted, "__code__")):
+            for plugin in suites.get(word) or [registry.get("dataset", wanted)]:
+                sources |= {source.label: source for source in _registered(plugin, experiment.set, unused)}
+            continue
+        if word and not Path(wanted).exists() and not {".", "/"} & set(word):
+            raise unknown("dataset, suite or path", wanted, [*suites, *(each.name for each in registry.of("dataset"))])
+        for name, each in wanted.items() if isinstance(wanted, dict) else [(None, wanted)]:
+            graphs += not _is_whole(each)
+            source = _supplied(each, experiment)
+            label = stem = str(name or source.name)
+            while label in sources:
+                label = f"{stem}-{len(sources) + 1}" if label == stem else label + "+"
+            sources[label] = replace(source, name=label)
+    if experiment.truth is not None and not graphs:
+        raise InputError("--truth goes with a graph file, and --datasets names none. Leave it out, or name the file.")
+    return list(sources.values())
+
+
+def _registered(plugin: Plugin, settings: Mapping[str, Sequence[Any]], unused: set[str]) -> Iterator[Source]:
+    def load(setting: Setting, seed: int) -> Dataset:
+        dataset = plugin.call(**setting, seed=seed)
+        if not isinstance(dataset, Dataset):
+            raise TypeError(f"{plugin.name} returned {type(dataset).__name__}, not a Dataset")
+        return dataset
+
+    digest = code(plugin.function)
+    for given, swept in _sweep(plugin, settings, unused):
+        setting = plugin.setting(given)
+        yield Source(
+            plugin.name,
+            partial(load, setting),
+            digest,
+            plugin.task,
+            plugin.takes("seed"),
+            plugin.planted,
+            setting,
+            swept,
+        )
+
+
+def _is_whole(given: Any) -> bool:
+    return isinstance(given, Dataset) or (isinstance(given, str | os.PathLike) and Path(given).is_dir())
+
+
+def _supplied(given: Any, experiment: Experiment) -> Source:
+    """A dataset folder, a graph file, or an object in memory."""
+    if _is_whole(given):
+        dataset = given if isinstance(given, Dataset) else read_dataset(given)
+    else:
+        graph, nodes = to_graph(given, **experiment.reading)
+        truth = None if experiment.truth is None else _truth(experiment.truth, given, nodes, graph.nodes)
+        dataset = Dataset(graph, truth)
+        if truth is not None and not dataset.truth:
+            examples = f'"{truth.nodes[0]}" and "{graph.nodes[0]}"' if truth.nodes else "it is empty"
+            raise InputError(f"the truth shares no node with the graph ({examples}). Use the same kind of id in both.")
+    name = "graph"
+    if isinstance(given, str | os.PathLike):
+        path = Path(given).resolve()
+        name = path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    return Source(name, lambda seed: dataset, dataset_digest(dataset), planted="asked" in dataset.info)
+
+
+def _truth(truth: Any, graph: Any, nodes: Sequence[Hashable], ids: Sequence[str]) -> Modules:
+    """A file, an object or the name of one of the graph's node attributes, under the graph's ids."""
+    if isinstance(truth, str) and not Path(truth).exists() and not {".", "/"} & set(truth):
+        modules = to_modules(graph, attribute=truth)
+    else:
+        modules = to_modules(truth)
+    if modules.nodes == range(len(nodes)) and hasattr(graph, "nbunch_iter"):  # Labels, in a networkx graph's own order.
+        modules = replace(modules, nodes=list(graph))
+    id_of = dict(zip(nodes, ids, strict=True))
+    return replace(modules, nodes=tuple(id_of.get(node, str(node)) for node in modules.nodes))
+
+
+def dataset_digest(dataset: Dataset) -> str:
+    truth = dataset.truth
+    return fingerprint(dataset.graph.digest, truth and (truth.names, truth.node.tobytes(), truth.module.tobytes()))
+
+
+def _sweep(
+    plugin: Plugin, settings: Mapping[str, Sequence[Any]], unused: set[str]
+) -> Iterator[tuple[Setting, Setting]]:
+    """Each combination of the values given to a plugin or its suite, and the part of it that varies."""
+    values: dict[str, list[Any]] = {}
+    for owner in (*plugin.suites, plugin.name):
+        for key, given in settings.items():
+            whose, _, name = key.rpartition(".")
+            if whose.lower() == owner.lower():
+                unused.discard(key)
+                converted = [plugin.convert({name: value}).popitem() for value in given]
+                values[converted[0][0]] = list({repr(value): value for _, value in converted}.values())
+    if prod(map(len, values.values())) > MOST_VARIANTS:
+        raise InputError(f"the sweep of {plugin.name} has more than {MOST_VARIANTS:,} settings. Give fewer values.")
+    for point in product(*values.values()):
+        given = dict(zip(values, point, strict=True))
+        plugin.setting(given)
+        yield given, {name: value for name, value in given.items() if len(values[name]) > 1}
+
+
+def _spelled(values: Setting) -> str:
+    return ",".join(
+        f"{name}={str(value).removesuffix('.0') if isinstance(value, float) else value}"
+        for name, value in values.items()
+    )

@@ -1,0 +1,154 @@
+"""What to run: the flags of ``harness run``, or the same keys in a TOML file."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from harness.bench.tracks import TRACKS
+from harness.core.errors import InputError, require_at_least, unknown
+from harness.core.types import FilePath
+from harness.plugins.parameters import declared_parameters
+from harness.plugins.settings import parse_settings
+
+MOST_SEEDS = 100_000
+
+_LISTS = ("methods", "datasets", "track", "plugins", "columns")
+_PATHS = ("datasets", "plugins", "truth", "out")
+_HOW = ("out", "overwrite", "jobs", "scheduler", "fresh")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """``methods`` holds names or functions, and ``datasets`` holds names, suites, paths or graphs.
+
+    ``set`` maps "owner.parameter" to its values; more than one makes a sweep.
+    """
+
+    methods: tuple[Any, ...] = ("all",)
+    datasets: tuple[Any, ...] = ("lfr",)
+    seeds: int = 5
+    first_seed: int = 0
+    track: tuple[str, ...] = ("default",)
+    task: str | None = None
+    set: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    plugins: tuple[Any, ...] = ()
+    timeout: float = 3600.0
+    memory: float | None = None
+    # How graph files are read.
+    truth: Any = None
+    directed: bool | None = None
+    weighted: bool | None = None
+    columns: tuple[str, ...] = ()
+    min_score: float | None = None
+    organism: str | None = None
+    physical: bool = False
+    # Where and how the jobs run, which changes no result.
+    out: Any = None
+    overwrite: bool = False
+    jobs: int | None = None
+    scheduler: str | None = None
+    fresh: bool = False
+
+    @classmethod
+    def of(cls, *layers: Mapping[str, Any]) -> "Experiment":
+        """From keys and values as a user gives them. A later layer overrides an earlier one; None says nothing."""
+        known = declared_parameters(cls, 0)
+        values: dict[str, Any] = {"set": {}}
+        for layer in layers:
+            for given, value in layer.items():
+                key = given.lower().replace("-", "_")
+                if key not in known:
+                    raise unknown("experiment key", given, list(known))
+                if value is None:
+                    continue
+                if key == "set":
+                    values["set"] |= parse_settings(value)
+                elif key in _LISTS:
+                    values[key] = _as_list(value)
+                else:
+                    values[key] = value if key in _PATHS else known[key].convert(value, "experiment")
+        tracks = [str(track).lower() for track in values.get("track", ["default"])]
+        return cls(**values | {"track": TRACKS if "all" in tracks else tuple(dict.fromkeys(tracks))})
+
+    def __post_init__(self) -> None:
+        require_at_least(1, seeds=self.seeds, jobs=1 if self.jobs is None else self.jobs)
+        require_at_least(0, first_seed=self.first_seed)
+        require_at_least(0.01, timeout=self.timeout, memory=1 if self.memory is None else self.memory)
+        if self.seeds > MOST_SEEDS or self.first_seed + self.seeds > 2**31:
+            raise InputError(f"an experiment has at most {MOST_SEEDS:,} seeds, each below 2**31. Ask for fewer.")
+        for track in self.track:
+            if track not in TRACKS:
+                raise unknown("track", track, [*TRACKS, "all"])
+        if self.task not in (None, "modules", "genes"):
+            raise unknown("task", str(self.task), ["modules", "genes"])
+        for key in ("methods", "datasets", "track"):
+            if not getattr(self, key):
+                raise InputError(f"{key} is empty. Name at least one.")
+
+    @property
+    def seed_range(self) -> range:
+        return range(self.first_seed, self.first_seed + self.seeds)
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The options of ``read_graph``."""
+        options = {key: getattr(self, key) for key in ("directed", "weighted", "min_score", "organism", "physical")}
+        return options | {"columns": self.columns or None}
+
+    def to_json(self, folder: Path) -> dict[str, Any]:
+        """All that decides the results. Paths are relative to the run folder, so that a clone can rerun it."""
+
+        def plain(value: Any, is_path: bool) -> Any:
+            if isinstance(value, tuple):
+                return [plain(each, is_path) for each in value]
+            if is_path and isinstance(value, str | os.PathLike) and is_location(value):
+                return "./" + Path(os.path.relpath(Path(value).resolve(), folder.resolve())).as_posix()
+            if value is None or isinstance(value, str | int | float):
+                return value
+            return f"<{getattr(value, '__name__', type(value).__name__)}>"
+
+        keys = [each.name for each in fields(self) if each.name not in _HOW]
+        stored = {key: plain(getattr(self, key), key in _PATHS) for key in keys}
+        return stored | {"set": {name: plain(values, False) for name, values in self.set.items()}}
+
+
+def is_location(value: FilePath) -> bool:
+    """Whether a dataset is given by its path. A bare word is a name first, since a folder may be called "lfr" too."""
+    return isinstance(value, os.PathLike) or bool({"/", os.sep, "."} & set(value) and Path(value).exists())
+
+
+def read_experiment(path: FilePath) -> dict[str, Any]:
+    """The keys of a TOML file, with its paths taken from the file's own folder."""
+    try:
+        keys = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"this cannot be read as an experiment in TOML: {error}", path) from None
+    return with_paths_from(Path(path).parent, keys)
+
+
+def with_paths_from(folder: Path, keys: Mapping[str, Any]) -> dict[str, Any]:
+    def located(key: str, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        beside = folder / value
+        if key == "out" or (beside.exists() and (key != "datasets" or {".", "/"} & set(value))):
+            return beside
+        return value
+
+    return {
+        key: ([located(key, each) for each in _as_list(value)] if key in _LISTS else located(key, value))
+        if key in _PATHS
+        else value
+        for key, value in keys.items()
+    }
+
+
+def _as_list(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, str):
+        return (value,) if is_location(value) else tuple(part.strip() for part in value.split(",") if part.strip())
+    if isinstance(value, list | tuple):
+        return tuple(each for part in value for each in (_as_list(part) if isinstance(part, str) else [part]))
+    return (value,)

@@ -1,0 +1,27 @@
+"""Kills a worker and all that it started. Run as a program, it does so when its standard input closes.
+
+That happens however the run ends, even by SIGKILL, and needs nothing from a worker that is stuck in compiled code.
+"""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+
+
+def kill_tree(pid: int) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        worker = psutil.Process(pid)
+        for process in [*worker.children(recursive=True), worker]:
+            with suppress(psutil.Error):
+                process.kill()
+    if hasattr(os, "killpg"):  # This also reaches orphans, which on Windows belong to nobody.
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    sys.stdin.read()
+    kill_tree(int(sys.argv[1]))

@@ -1,0 +1,70 @@
+"""What came of one job, and the file that holds it in the cache and in a run folder."""
+
+import json
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from harness.core.files import atomic
+from harness.core.modules import Modules
+
+Status = Literal["ok", "unconverged", "skipped", "timeout", "memory", "error"]
+
+LARGEST_DENDROGRAM = 3000
+"""In leaves. A larger one cannot be drawn, so it is not stored."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """``arrays`` is the raw result, and is empty if there is none."""
+
+    status: Status
+    note: str = ""
+    seconds: float | None = None
+    peak_mb: float | None = None
+    arrays: Mapping[str, Any] = field(default_factory=dict)
+    reusable: bool = False  # Neither a failure, nor a result that the memory limit shaped.
+
+    def modules(self, nodes: Sequence[Hashable]) -> Modules | None:
+        if "memberships" not in self.arrays:
+            return None
+        node, module = self.arrays["memberships"].astype(np.int64)
+        names = tuple(map(str, range(1, int(module.max(initial=-1)) + 2)))
+        return Modules(nodes, node, module, names, self.arrays.get("confidence"), self.arrays.get("dendrogram"))
+
+    def write(self, path: Path) -> None:
+        facts = {"status": self.status, "note": self.note, "seconds": self.seconds, "peak_mb": self.peak_mb}
+        write_arrays(path, facts, self.arrays)
+
+    @classmethod
+    def read(cls, path: Path) -> "Outcome":
+        facts, arrays = read_arrays(path)
+        return cls(**facts, arrays=arrays)
+
+
+def module_arrays(found: Modules) -> dict[str, Any]:
+    """Numbered modules as an outcome holds them."""
+    arrays = {"memberships": np.stack([found.node, found.module]).astype(np.int32)}
+    if found.confidence is not None:
+        arrays["confidence"] = found.confidence.astype(np.float32)
+    if found.dendrogram is not None and len(found.nodes) <= LARGEST_DENDROGRAM:
+        arrays["dendrogram"] = found.dendrogram
+    return arrays
+
+
+def write_arrays(path: Path, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
+    """Write NumPy's ``.npz``, atomically, with ``facts`` as JSON bytes. It holds no pickle, so it is safe to open."""
+    buffer = BytesIO()
+    np.savez(buffer, facts=np.frombuffer(json.dumps(facts).encode(), np.uint8), **arrays)
+    with atomic(path) as scratch:
+        scratch.write_bytes(buffer.getbuffer())
+
+
+def read_arrays(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    with np.load(BytesIO(path.read_bytes())) as file:
+        arrays = dict(file)
+    return json.loads(arrays.pop("facts").tobytes()), arrays

@@ -1,0 +1,133 @@
+"""Takes an experiment to a finished run folder."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from threading import Lock
+from typing import Any
+
+from harness.bench.cache import JobCache
+from harness.bench.choices import Choices, Column, Source, choose
+from harness.bench.execution import run_locally, run_on_cluster
+from harness.bench.experiment import Experiment
+from harness.bench.fingerprints import fingerprint
+from harness.bench.folder import Run
+from harness.bench.jobs import Batch, Job, Limits
+from harness.bench.outcome import Outcome
+from harness.bench.plan import Cell, plan
+from harness.bench.worker import describe
+from harness.bench.writer import RunWriter
+from harness.core.dataset import Dataset
+from harness.core.errors import InputError, Skipped
+from harness.core.limits import GB, machine_memory
+from harness.core.notes import collect_notes, note
+from harness.core.threads import core_count
+from harness.plugins.registry import Registry
+
+Progress = Callable[[float], None]
+
+
+def execute(
+    experiment: Experiment, registry: Registry, progress: Progress = lambda share: None, only: str | None = None
+) -> Run:
+    """Run the jobs that the cache lacks, and store them all. ``progress`` hears the share that is done.
+
+    ``only`` keeps to the dataset with this label.
+    """
+    choices = choose(experiment, registry)
+    choices = replace(choices, sources=[source for source in choices.sources if only in (None, source.label)])
+    jobs = experiment.jobs or core_count()
+    memory = experiment.memory * GB if experiment.memory else 0.8 * machine_memory() / min(jobs, core_count())
+    with RunWriter(experiment, choices, registry.failures) as writer:
+        runner = _Runner(experiment, choices, Limits(experiment.timeout, memory), writer, progress)
+        if experiment.scheduler:
+            run_on_cluster(runner.batches(), runner.record, experiment.scheduler)
+        else:
+            run_locally(runner.batches(), runner.record, jobs)
+        writer.info["jobs"] = {"run": runner.tally["run"], "cached": runner.tally["cached"]}
+    return Run(writer.folder)
+
+
+@dataclass
+class _Runner:
+    experiment: Experiment
+    choices: Choices
+    limits: Limits
+    writer: RunWriter
+    progress: Progress
+    cache: JobCache = field(default_factory=JobCache)
+    tally: Counter[str] = field(default_factory=Counter)
+    shares: dict[str, float] = field(default_factory=dict)  # of the whole run, for each job under way
+    done: float = 0.0
+    lock: Lock = field(default_factory=Lock)
+
+    def batches(self) -> Iterator[Batch]:
+        sources, seeds = self.choices.sources, self.experiment.seed_range
+        for source in sources:
+            for seed in seeds:
+                if source.seeded or seed == seeds[0]:
+                    loaded = self._load(source, seed)
+                    graph = self.writer.add_dataset(source, loaded) if isinstance(loaded, Dataset) else ""
+                share = 1 / (len(sources) * len(seeds))
+                if isinstance(loaded, Dataset):
+                    yield from self._batches(source, loaded, graph, seed, share)
+                    continue
+                self._advance(share)
+                for column in self.choices.columns:
+                    for track in self.experiment.track:
+                        cell = Cell(source.label, column.plugin.name, column.variant, track, seed)
+                        self.writer.add_cell(replace(cell, status=loaded.status, note=loaded.note))
+
+    def record(self, job: Job, outcome: Outcome, origin: str = "run") -> None:
+        if origin == "run":
+            self.cache.put(job.key, outcome)
+        self.writer.add_outcome(job.key, outcome)
+        with self.lock:
+            self.tally[origin] += 1
+        self._advance(self.shares.pop(job.key, 0))
+
+    def _advance(self, share: float) -> None:
+        with self.lock:
+            self.done += share
+            self.progress(self.done)
+
+    def _load(self, source: Source, seed: int) -> Dataset | Outcome:
+        try:
+            with collect_notes() as notes:
+                dataset = source.load(seed)
+        except InputError as error:
+            raise InputError(f"{source.label}: {error}") from None
+        except Skipped as reason:
+            return Outcome("skipped", str(reason))
+        except Exception as error:
+            return Outcome("error", f"the dataset failed: {describe(error)}")
+        for text in notes if seed == self.experiment.first_seed else ():
+            note(f"{source.label}: {text}")
+        return dataset
+
+    def _batches(self, source: Source, dataset: Dataset, graph: str, seed: int, share: float) -> Iterator[Batch]:
+        """Columns that sweep one method share batches, so that they share its prepared work too."""
+        groups: dict[str, tuple[Column, dict[str, Job]]] = {}
+        for column in self.choices.columns:
+            for track, disease, jobs in plan(self.choices.task, column, self.experiment.track, dataset, seed):
+                listed = [(job.key, _told(job)) for job in jobs]
+                cell = Cell(source.label, column.plugin.name, column.variant, track, seed, disease, graph, listed)
+                self.writer.add_cell(cell if jobs else replace(cell, status="skipped", note="this track needs a truth"))
+                for job in jobs:
+                    group = fingerprint(column.plugin.name, column.plugin.shared_setting(job.setting))
+                    groups.setdefault(group, (column, {}))[1][job.key] = job
+        for column, wanted in groups.values():
+            missing = []
+            for job in wanted.values():
+                self.shares[job.key] = share / len(groups) / len(wanted)
+                cached = None if self.experiment.fresh else self.cache.get(job.key)
+                if cached is None:
+                    missing.append(job)
+                else:
+                    self.record(job, cached, "cached")
+            if missing:
+                yield Batch(column.parcel, dataset.graph, seed, tuple(missing), self.limits, self.experiment.fresh)
+
+
+def _told(job: Job) -> dict[str, Any]:
+    return job.setting if job.k is None else {**job.setting, "k": job.k}

@@ -1,0 +1,127 @@
+"""The program that runs in a worker process: it reads requests on standard input, and answers on standard output."""
+
+import faulthandler
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from harness.bench.folds import cross_validate
+from harness.bench.jobs import Batch, Job
+from harness.bench.outcome import Outcome, module_arrays
+from harness.bench.prepared import Prepared, prepare
+from harness.core.errors import InputError, Skipped, Unconverged
+from harness.core.limits import memory_budget
+from harness.core.notes import collect_notes
+from harness.core.stopwatch import Stopwatch
+from harness.core.threads import use_threads
+from harness.plugins.calls import Trial
+from harness.plugins.plugin import Plugin
+from harness.plugins.results import ContractError
+
+_LONGEST_NOTE = 500
+
+
+class Session:
+    """A batch comes first, which loads the plugin and does the shared work; its jobs follow one by one."""
+
+    def __init__(self, on_pause: Callable[[bool], None]) -> None:
+        self.on_pause = on_pause
+        self.plugins: dict[str, Plugin] = {}
+
+    def answer(self, request: Batch | Job) -> Outcome:
+        try:
+            return self._begin(request) if isinstance(request, Batch) else self._solve(request)
+        except Skipped as reason:
+            return Outcome("skipped", str(reason))
+        except Unconverged as stop:
+            return Outcome("unconverged", str(stop))
+        except MemoryError as error:
+            return Outcome("memory", f"ran out of memory. {error}".strip())
+        except BaseException as error:
+            return Outcome("error", describe(error))
+
+    def _begin(self, batch: Batch) -> Outcome:
+        self.shared = Prepared()
+        self.on_pause(True)
+        if batch.parcel.digest not in self.plugins:
+            self.plugins[batch.parcel.digest] = batch.parcel.open()
+        self.plugin, self.memory = self.plugins[batch.parcel.digest], batch.limits.bytes
+        self.trial = Trial(batch.graph, batch.seed)
+        self.trial.shown  # noqa: B018  The shuffle is the harness's work, not the plugin's.
+        self.on_pause(False)
+        with memory_budget(self.memory) as budget:
+            setting = batch.jobs[0].setting
+            self.shared = prepare(self.trial, self.plugin, setting, fresh=batch.fresh, on_pause=self.on_pause)
+        self.shaped = budget.binding
+        return Outcome("ok", seconds=self.shared.seconds)
+
+    def _solve(self, job: Job) -> Outcome:
+        trial, plugin, shared, outcome = self.trial, self.plugin, self.shared, Outcome("ok")
+        arrays: dict[str, Any] = {}
+        with (
+            memory_budget(self.memory) as budget,
+            collect_notes() as notes,
+            Stopwatch(self.on_pause).running() as clock,
+        ):
+            if job.genes is not None and job.disease:
+                arrays = cross_validate(trial, plugin, job.setting, shared.value, job.genes, job.disease)
+            elif job.genes is not None:
+                negatives = np.setdiff1d(np.arange(len(trial.graph)), job.genes)[-len(job.genes) :]
+                arrays = {"scores": trial.scores(plugin, job.setting, shared.value, job.genes, negatives)}
+            elif plugin.kind == "embedder":
+                arrays = {"vectors": trial.vectors(plugin, job.setting)}
+            else:
+                try:
+                    arrays = module_arrays(trial.modules(plugin, job.setting, shared.value, job.k))
+                except Unconverged as stop:
+                    outcome = Outcome("unconverged")
+                    arrays = {} if stop.result is None else module_arrays(stop.result)
+                    notes.append(str(stop))
+        return replace(
+            outcome,
+            note="; ".join([*shared.notes, *notes])[:_LONGEST_NOTE],
+            seconds=shared.seconds + clock.seconds,
+            arrays=arrays,
+            reusable=bool(arrays) and not (self.shaped or budget.binding),
+        )
+
+
+def describe(error: BaseException) -> str:
+    """An exception in one line, with the last place in the plugin's own code that it passed through."""
+    if isinstance(error, ContractError | InputError):
+        return str(error)[:_LONGEST_NOTE]
+    library = Path(__file__).parents[1]
+    frames = [at for at in traceback.extract_tb(error.__traceback__) if not Path(at.filename).is_relative_to(library)]
+    own = [at for at in frames if at.filename == frames[0].filename]
+    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    return " ".join(f"{type(error).__name__}: {error}".split())[:_LONGEST_NOTE] + place
+
+
+def main() -> None:
+    # Plugins get an empty standard input, and whatever they print goes with standard error, to the log.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    faulthandler.enable()
+
+    def reply(message: Outcome | bool) -> None:
+        pickle.dump(message, replies)
+        replies.flush()
+
+    session = Session(on_pause=reply)
+    with use_threads(1), suppress(EOFError):
+        sys.path += [path for path in pickle.load(requests) if path not in sys.path]
+        while True:
+            reply(session.answer(pickle.load(requests)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""Writes a run folder while its jobs finish."""
+
+import json
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from harness.bench.choices import Choices, Source, dataset_digest
+from harness.bench.experiment import Experiment
+from harness.bench.fingerprints import fingerprint, hardware, versions
+from harness.bench.folder import FORMAT, Run, read_info, write_info, write_stored_dataset
+from harness.bench.outcome import Outcome
+from harness.bench.plan import Cell
+from harness.core.dataset import Dataset
+from harness.core.errors import InputError
+from harness.core.files import atomic, require_empty
+
+
+class RunWriter:
+    """Graphs and jobs are named by their content, so a run that the folder held stays whole until this one ends."""
+
+    def __init__(self, experiment: Experiment, choices: Choices, failures: Mapping[str, str]) -> None:
+        self.folder = Path(experiment.out) if experiment.out else _new_folder()
+        asked = experiment.to_json(self.folder)
+        code = [column.parcel.digest for column in choices.columns], [source.digest for source in choices.sources]
+        self.info: dict[str, Any] = {
+            "format": FORMAT,
+            "finished": False,
+            "identity": fingerprint({key: asked[key] for key in asked if key not in ("timeout", "memory")}, code),
+            "started": datetime.now(UTC).isoformat(timespec="seconds"),
+            "task": choices.task,
+            "experiment": asked,
+            "methods": [[column.plugin.name, column.variant] for column in choices.columns],
+            "datasets": {source.label: _describe(source) for source in choices.sources},
+            "plugin_failures": {Path(origin).name: reason for origin, reason in failures.items()},
+            "versions": versions(),
+            "hardware": hardware(),
+        }
+        earlier: dict[str, Any] = {}
+        with suppress(InputError):
+            earlier = read_info(self.folder)
+        # The same experiment on the same code is the same run, so it may resume in its own folder.
+        require_empty(self.folder, experiment.overwrite or earlier.get("identity") == self.info["identity"])
+        self._replacing = bool(earlier)
+        self._files = ExitStack()
+
+    def __enter__(self) -> "RunWriter":
+        if not self._replacing:
+            write_info(self.folder, self.info)
+        scratch = self._files.enter_context(atomic(self.folder / "cells.jsonl"))
+        self._cells = self._files.enter_context(scratch.open("w", encoding="utf-8", newline="\n"))
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self._files.__exit__(*failure)
+        if failure[0] is None:
+            write_info(self.folder, self.info | {"finished": True})
+            if self._replacing:
+                self._prune()
+        elif not self._replacing and not (self.folder / "jobs").exists():  # Bad input leaves nothing behind.
+            for path in [self.folder / "run.json", *self.folder.glob("graphs/*.npz")]:
+                path.unlink()
+            for folder in (self.folder / "graphs", self.folder):
+                with suppress(OSError):
+                    folder.rmdir()
+
+    def add_dataset(self, source: Source, dataset: Dataset) -> str:
+        digest = dataset_digest(dataset)
+        write_stored_dataset(self.folder / "graphs" / f"{digest}.npz", dataset)
+        described = self.info["datasets"][source.label]
+        if described["nodes"] is None:
+            described.update(truth=dataset.truth is not None, nodes=len(dataset.graph), edges=dataset.graph.edge_count)
+        return digest
+
+    def add_cell(self, cell: Cell) -> None:
+        self._cells.write(json.dumps(asdict(cell), default=str) + "\n")
+
+    def add_outcome(self, key: str, outcome: Outcome) -> None:
+        outcome.write(self.folder / "jobs" / f"{key}.npz")
+
+    def _prune(self) -> None:
+        """Drop the replaced run's graphs and jobs, and what a kill left half written."""
+        wanted = {name for cell in Run(self.folder).cells() for name in (cell.graph, *(key for key, _ in cell.jobs))}
+        for pattern in ("jobs/*.npz", "graphs/*.npz", ".*.cells.jsonl"):
+            for path in self.folder.glob(pattern):
+                if path.stem not in wanted:
+                    path.unlink(missing_ok=True)
+
+
+def _describe(source: Source) -> dict[str, Any]:
+    known = {"name": source.name, "params": source.params, "variant": source.variant, "planted": source.planted}
+    return known | {"truth": True, "nodes": None, "edges": None}
+
+
+def _new_folder() -> Path:
+    stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
+    for attempt in count(1):
+        folder = Path("results", "runs", stamp if attempt == 1 else f"{stamp}-{attempt}")
+        with suppress(FileExistsError):
+            folder.mkdir(parents=True)
+            return folder
+    raise AssertionError

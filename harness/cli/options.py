@@ -1,0 +1,33 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+GraphFile = Annotated[Path, Argument(metavar="GRAPH", help="A network file, or a dataset folder.")]
+Seed = Annotated[int, Option(help="The same seed gives the same result.", min=0, max=2**31 - 1)]
+Threads = Annotated[int | None, Option(help="Threads to use; they change no result. Default: every core.", min=1)]
+Plugins = Annotated[list[Path] | None, Option(help="A plugin file, or a folder of them. May be repeated.")]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="A parameter, as in mcl.inflation=2.5. May be repeated."),
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Write into --out even if it holds other results.")]
+Jobs = Annotated[int | None, Option(help="Jobs to run at once, each on one thread. Default: one per core.", min=1)]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the jobs on this Dask scheduler.")]
+
+Directed = Annotated[
+    bool | None,
+    Option("--directed/--undirected", help="Read edges as arcs, or not. Default: as the file says, or not."),
+]
+Weighted = Annotated[
+    bool | None,
+    Option("--weighted/--unweighted", help="Insist on weights, or ignore them. Default: use any there are."),
+]
+Columns = Annotated[
+    str | None, Option(metavar="SOURCE,TARGET[,WEIGHT]", help="An edge list's columns, by name or by number from 1.")
+]
+MinScore = Annotated[float | None, Option(help="Drop edges whose weight or STRING score is below this.")]
+Organism = Annotated[str | None, Option(help="BioGRID: keep interactions within this organism, such as 9606.")]
+Physical = Annotated[bool, Option("--physical", help="BioGRID: keep physical interactions only.")]
