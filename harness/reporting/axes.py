@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from markupsafe import Markup
@@ -49,10 +50,41 @@ def logarithmic(values: Iterable[float]) -> Scale:
     return Scale(lambda value: (math.log10(value) - first) / (last - first), ticks)
 
 
-def ordinal(names: Sequence[str]) -> Scale:
-    """Even steps, in the order given."""
-    places = {name: (i + 0.5) / len(names) for i, name in enumerate(names)}
-    return Scale(places.__getitem__, {name: name for name in names})
+def swept(values: Sequence[str]) -> Scale:
+    """A scale for the values of a sweep, as text: linear or logarithmic, whichever spaces them more evenly.
+
+    Values that are not all numbers are evenly spaced, in the order given.
+
+    >>> [round(swept(["2", "20", "200"]).share(value), 2) for value in ("2", "20", "200")]
+    [0.06, 0.5, 0.94]
+    """
+    try:
+        numbers = [float(value) for value in values]
+    except ValueError:
+        numbers = [math.nan]
+    if all(map(math.isfinite, numbers)) and len(set(numbers)) == len(values) > 1:
+        names = [f"{number:,.10g}" for number in numbers]
+        choices = [numbers, [math.log(number) for number in numbers]] if min(numbers) > 0 else [numbers]
+    else:
+        names, choices = list(values), [[float(i) for i in range(len(values))]]
+    shares = max(map(_shares, choices), key=lambda shares: round(_smallest_gap(shares), 6))
+    places = {value: 0.06 + 0.88 * share for value, share in zip(values, shares, strict=True)}
+    ticks: dict[str, str] = {}
+    last = -1.0
+    for value, name in sorted(zip(values, names, strict=True), key=lambda tick: places[tick[0]]):
+        # Of numbers that crowd together, only the first is named.
+        if places[value] - last >= 0.55 / len(values):
+            ticks[value], last = name, places[value]
+    return Scale(places.__getitem__, ticks)
+
+
+def _shares(numbers: Sequence[float]) -> list[float]:
+    low, high = min(numbers), max(numbers)
+    return [(number - low) / (high - low) if high > low else 0.5 for number in numbers]
+
+
+def _smallest_gap(shares: Sequence[float]) -> float:
+    return min((after - before for before, after in pairwise(sorted(shares))), default=1.0)
 
 
 @dataclass(frozen=True)

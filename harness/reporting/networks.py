@@ -1,6 +1,6 @@
 """Small graphs, drawn with their nodes coloured by module."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from markupsafe import Markup
@@ -58,11 +58,12 @@ def draw_graph(
     ringed: Collection[int] = (),
     named: Collection[int] = (),
     names: Sequence[str] | None = None,
+    edges: Callable[[Graph, Floats], Markup] | None = None,
 ) -> Drawing:
     """A graph whose nodes have the colour of their label, or white for -1, and show their name under the pointer.
 
     The nodes at the positions ``ringed`` get a dark ring, and those at ``named`` have their name written beside them.
-    ``names`` replaces the ids, and ``points`` the layout. Of a dense graph, the 3,000 heaviest edges are drawn.
+    ``names`` replaces the ids, ``points`` the layout, and ``edges`` the function that draws the edges.
     """
     module, names = np.asarray(labels), graph.nodes if names is None else names
     radius = float(np.clip(0.17 * size / np.sqrt(max(len(graph), 1)), 2.0, 8.0))
@@ -86,17 +87,32 @@ def draw_graph(
     written = [text(places[i, 0], places[i, 1] - radius - 7, names[i], "middle") for i in sorted(named)]
     halo = {"font_size": "10", "stroke": "#fff", "stroke_width": "2.5", "paint_order": "stroke"}
     marks = [
-        _edges(graph, places),
+        (edges or draw_edges)(graph, places),
         element("g", *nodes, stroke="#fff", stroke_width=0.6),
         element("g", *written, **halo),
     ]
     return Drawing(size + 2 * side, size, marks)
 
 
-def _edges(graph: Graph, places: Floats) -> Markup:
+def draw_edges(graph: Graph, places: Floats) -> Markup:
+    """The edges between nodes at these pixels; of a dense graph, the 3,000 heaviest."""
     sources, targets, weights = graph.undirected().edges()
     # Equal weights are taken in a shuffled order, or the last nodes would lose all their edges.
     kept = np.lexsort((np.random.default_rng(0).random(len(weights)), -weights))[:_MOST_EDGES]
     ends = [f"{x:.1f} {y:.1f}" for x, y in places.tolist()]
     path = "".join(f"M{ends[i]}L{ends[j]}" for i, j in zip(sources[kept].tolist(), targets[kept].tolist(), strict=True))
     return element("path", d=Markup(path), fill="none", stroke="#c3c9cf", stroke_width=0.4 if len(kept) > 300 else 0.8)
+
+
+def shared_edges(key: str) -> Callable[[Graph, Floats], Markup]:
+    """For panels with one layout: draws the edges once under an id that is unique in the page, then refers to them."""
+    drawn = False
+
+    def draw(graph: Graph, places: Floats) -> Markup:
+        nonlocal drawn
+        if drawn:
+            return element("use", href=f"#{key}")
+        drawn = True
+        return element("g", draw_edges(graph, places), id=key)
+
+    return draw

@@ -77,8 +77,15 @@ def polyline(points: Iterable[tuple[float, float]], stroke: str = INK, **attribu
 
 def text_width(*texts: str) -> float:
     """About how wide the longest of some texts is. The reader's font is unknown, so this errs on the wide side."""
-    widths = (sum(0.36 if c in "fijlrt.,:;|[]()- " else 0.64 if c.isascii() else 1.0 for c in words) for words in texts)
-    return FONT_SIZE * max(widths, default=0)
+    return FONT_SIZE * max((sum(map(_ems, words)) for words in texts), default=0)
+
+
+def _ems(letter: str) -> float:
+    if letter in "fijlrt.,:;|[]()-/ ":
+        return 0.38
+    if letter in "mMW@%" or not letter.isascii():
+        return 1.0
+    return 0.82 if letter.isupper() or letter in "w<>=+&#^~" else 0.64
 
 
 def colour(index: int) -> str:

@@ -1,0 +1,113 @@
+"""A stand-in for a run folder, so that a test states the scores that it expects to see."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+from scipy.cluster.hierarchy import linkage
+
+from harness.core.dataset import Dataset
+from harness.core.graph import Graph
+from harness.core.modules import Modules
+
+NODES = ["<script>alert(1)</script>", "a|b", "50%_x", "d\x01", "e&f", "g"]
+TRIANGLES = Graph.from_edges((NODES[i], NODES[j]) for i, j in [(0, 1), (1, 2), (0, 2), (3, 4), (4, 5), (3, 5), (2, 3)])
+TRUTH = Modules.from_sets([NODES[:3], NODES[3:]]).aligned(TRIANGLES.nodes)
+
+
+@dataclass
+class StandIn:
+    folder: Path
+    scores: pandas.DataFrame
+    info: dict = field(default_factory=dict)
+    task: str = "modules"
+
+    def dataset(self, label, seed):
+        return Dataset(TRIANGLES, TRUTH if self.info["datasets"][label]["truth"] else None)
+
+    def found(self, row):
+        if row["status"] != "ok":
+            return None
+        tree = linkage(TRUTH.labels[:, None] + np.arange(6)[:, None] / 20, "average")
+        return replace(TRUTH, dendrogram=tree if row["method"] == "n2v-hc" else None)
+
+
+@pytest.fixture
+def make_run(tmp_path):
+    """A run from {dataset: {method: a value per seed}}.
+
+    A value is a micro-F1, the status of a failed job, or a dict of columns (or a list of those, for several folds).
+    A method may be a (method, variant) pair. ``about`` changes what is known of a dataset.
+    """
+
+    def make(table, *, tracks=("default",), task="modules", about=None):
+        rows = []
+        for track in tracks:
+            for dataset, methods in table.items():
+                for entrant, values in methods.items():
+                    method, variant = (entrant, "") if isinstance(entrant, str) else entrant
+                    for seed, value in enumerate(values):
+                        row = {"track": track, "dataset": dataset, "method": method, "variant": variant, "seed": seed}
+                        row |= {"status": "ok", "note": "", "seconds": 0.1 * len(method), "chance": 0.25}
+                        rows += [row | columns for columns in _columns(value)]
+        scores = pandas.DataFrame(rows)
+        for headline in ("micro_f1", "modularity") if task == "modules" else ("auroc",):
+            scores[headline] = scores.get(headline, np.nan)
+        usual = {"params": {}, "variant": {}, "planted": True, "truth": True, "nodes": 6, "edges": 7}
+        datasets = {label: usual | {"name": label} | (about or {}).get(label, {}) for label in table}
+        info = {"experiment": {"datasets": list(table)}, "versions": {"numpy": "2.0"}, "hardware": {"cores": 2}}
+        return StandIn(tmp_path, scores, info | {"datasets": datasets}, task)
+
+    return make
+
+
+def _columns(value):
+    if isinstance(value, str):
+        return [{"status": value, "note": f"the reason for {value}"}]
+    return value if isinstance(value, list) else [value if isinstance(value, dict) else {"micro_f1": value}]
+
+
+@pytest.fixture
+def wide_run(make_run):
+    """Sixteen methods on four datasets, whose means are all different."""
+    names = (
+        "ap bp ecg glay hc infomap label-propagation leiden louvain mcl mcode n2v-hc n2v-kmeans slpa spectral walktrap"
+    )
+    return make_run(
+        {
+            f"lfr-{size}": {
+                name: [0.2 + 0.04 * i + 0.01 * j + step for step in (-0.02, 0, 0.02)]
+                for i, name in enumerate(names.split())
+            }
+            for j, size in enumerate((100, 500, 1000, 2000))
+        }
+    )
+
+
+@pytest.fixture
+def program():
+    def find(name):
+        return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+    return find
+
+
+@pytest.fixture
+def browse(program, tmp_path_factory):
+    """The document that headless Chromium holds once it has run a page's scripts, with no name resolving."""
+    chromium = program("chromium")
+
+    def load(page):
+        flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+        flags += " --disable-component-update --disable-sync --dump-dom"
+        as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+        offline, profile = "--host-resolver-rules=MAP * ~NOTFOUND", tmp_path_factory.mktemp("profile")
+        command = [chromium, *flags.split(), *as_root, offline, f"--user-data-dir={profile}", page.as_uri()]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True).stdout
+
+    return load
