@@ -88,7 +88,7 @@ class GeneIds:
     """
 
     def __init__(self, nodes: Sequence[str], aliases: Paths = ()) -> None:
-        self.nodes, self.kind = nodes, id_kind(nodes)
+        self.nodes, self.known, self.kind = nodes, frozenset(nodes), id_kind(nodes)
         self._tables = [(id_table_kind(path), path) for path in as_paths(aliases)]
         self._info_paths = [path for kind, path in self._tables if kind == "gene_info"]
         self._failure = ""
@@ -99,7 +99,9 @@ class GeneIds:
         matched: dict[str, str] = {}
         left, doubtful = list(dict.fromkeys(names)), []
         for evidence, forms in self._evidence().items():
-            if not left or (evidence == "gene_info" and not self._has_info(left)):
+            if evidence == "gene_info":
+                left = self._for_gene_info(left)
+            if not left:
                 break
             if evidence not in self._indexes:
                 self._indexes[evidence] = index = defaultdict(set)
@@ -141,6 +143,10 @@ class GeneIds:
         linked = [other for other in self._links.get(key, ()) if _kind(other.upper()) == _SYMBOLS]
         return next(iter(linked or [gene.symbol for gene in self._genes(name, False)]), name)
 
+    def speaks(self, kind: str) -> bool:
+        """Whether ids of this kind can be matched without gene_info."""
+        return kind in self._node_kinds
+
     def _evidence(self) -> dict[str, Callable[[str], Iterable[str]]]:
         """Ways for two ids to be one gene, surest first: the two share one of the forms that a function gives."""
         return {
@@ -157,14 +163,18 @@ class GeneIds:
     def _genes(self, name: str, former: bool) -> list[Gene]:
         return [gene for key in self._keys(name) for gene in self._info.genes(key, former)] if self._info_paths else []
 
-    def _has_info(self, names: Iterable[str]) -> bool:
-        if not self._info_paths and not self._failure and any(map(self._needs_info, names)):
+    def _for_gene_info(self, names: list[str]) -> list[str]:
+        """A fetched file serves only the names that need it, so that no match depends on what was asked before."""
+        if any(kind == "gene_info" for kind, _ in self._tables):
+            return names
+        names = list(filter(self._needs_info, names))
+        if names and not self._info_paths and not self._failure:
             try:
                 self._info_paths.append(download(GENE_INFO))
             except Skipped as reason:
                 self._failure = str(reason)
                 note(f"ids that are not {self.kind} cannot be matched, since {reason}")
-        return bool(self._info_paths)
+        return names if self._info_paths else []
 
     def _needs_info(self, name: str) -> bool:
         kinds = set(map(_kind, self._keys(name)))

@@ -46,13 +46,16 @@ def locus_test(modules: Modules, degrees: Ints, loci: Sequence[Ints]) -> Reach:
     bins = degree_bins(degrees)
     bin_sizes = np.bincount(bins)
     held = (csr_array((np.ones(len(bins)), (bins, np.arange(len(bins))))) @ modules.matrix).toarray()
-    reached, chances = np.zeros(len(modules), np.int64), np.zeros((len(loci), len(modules)))
+    chances = np.zeros((len(loci), len(modules)))
     for chance, genes in zip(chances, loci, strict=True):
-        reached[np.unique(modules.module[np.isin(modules.node, genes)])] += 1
         drawn = np.sort(bins[genes])
         # A locus never holds a gene twice, so each draw leaves one gene fewer in its bin.
         left = bin_sizes[drawn] - (np.arange(len(drawn)) - np.searchsorted(drawn, drawn))
         chance[:] = 1 - np.prod(np.maximum(1 - held[drawn] / left[:, None], 0), axis=0)
+    member = np.concatenate(loci)
+    starts = np.cumsum([0, *map(len, loci)])
+    touching = csr_array((np.ones(len(member)), member, starts), (len(loci), len(bins))) @ modules.matrix
+    reached = np.bincount(touching.indices, minlength=len(modules))
     return Reach(reached, chances.sum(axis=0), poisson_binomial_tail(chances, reached))
 
 

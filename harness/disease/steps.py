@@ -1,6 +1,6 @@
 """The account of what each step of the pipeline kept and lost."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -22,6 +22,17 @@ class Step:
     def __str__(self) -> str:
         detail = f" ({self.detail})" if self.detail else ""
         return f"{self.step}: kept {self.kept:,} of {self.given:,} {self.unit}{detail}"
+
+
+class Steps(list[Step]):
+    """The steps so far. Each is told as it ends, so that a run which fails has shown how far it came."""
+
+    def __init__(self, tell: Callable[[str], None]) -> None:
+        self.tell = tell
+
+    def append(self, step: Step) -> None:
+        super().append(step)
+        self.tell(str(step))
 
 
 def some(names: Iterable[str], most: int = 3) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
+OTHER_BUILD = {37: 38, 38: 37}
 RS = re.compile(r"rs(\d{1,12})", re.IGNORECASE)
 _POSITIONAL = re.compile(
     r"(?:CHR)?(\d{1,2}|X|Y|MT?)[_:-](\d{1,10})(?:[_:-]([ACGTN]+|[ID])[_:/>-]([ACGTN]+|[ID]))?(?:[_:]B(37|38))?"

@@ -1,0 +1,116 @@
+"""From a user's files to the integrated network, with an account of each step."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+
+from harness.core.errors import InputError
+from harness.core.graph import Graph
+from harness.core.notes import counted
+from harness.core.types import FilePath
+from harness.disease.aliases import GeneIds, gene_key, id_kind
+from harness.disease.egenes import eqtl_pairs, no_egenes
+from harness.disease.integration import without_genes
+from harness.disease.snps import Snps, add_aliases, add_proxies, index_snps
+from harness.disease.steps import Step, some
+from harness.formats.expression import Expression
+from harness.formats.gwas import listed_snps, read_snps
+from harness.formats.id_tables import id_table_kind
+
+Pairs = list[tuple[str | None, str]]
+CATALOG_LOCUS_KB = 250
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """``locus_kb`` joins index SNPs that near; None is 250 for the GWAS Catalog, and 0 for independent SNPs."""
+
+    max_p: float = 5e-8
+    min_r2: float = 0.6
+    eqtl_fdr: float = 0.05
+    min_expression: float = 1.0
+    locus_kb: float | None = None
+    fdr: float = 0.05
+
+    def __post_init__(self) -> None:
+        for name in ("max_p", "min_r2", "eqtl_fdr", "fdr"):
+            if not 0 < (value := getattr(self, name)) <= 1:
+                raise InputError(f"--{name.replace('_', '-')} is {value}. Give a number above 0, and at most 1.")
+        for name in ("min_expression", "locus_kb"):
+            if not (value := getattr(self, name) or 0) >= 0:
+                raise InputError(f"--{name.replace('_', '-')} is {value}. Give 0 or more.")
+
+
+def gather_snps(
+    source: FilePath | Iterable[str],
+    proxies: Sequence[FilePath],
+    aliases: Sequence[FilePath],
+    trait: str | None,
+    build: int,
+    limits: Thresholds,
+    steps: list[Step],
+) -> tuple[Snps, float]:
+    """The index SNPs with their proxies and other ids, and the distance in bases within which they are one locus."""
+    hits = read_snps(source, trait) if isinstance(source, str | PathLike) else listed_snps(source)
+    snps = index_snps(hits, limits.max_p, build, steps)
+    lookups = [path for path in aliases if id_table_kind(path) == "variants"]
+    if proxies:
+        for path in lookups:  # The LD files may know the index SNPs by their other ids.
+            add_aliases(snps, path, [])
+        add_proxies(snps, proxies, limits.min_r2, build, steps)
+    for path in lookups:
+        add_aliases(snps, path, steps)
+    usual = 0 if hits.independent else CATALOG_LOCUS_KB
+    return snps, 1000 * (usual if limits.locus_kb is None else limits.locus_kb)
+
+
+def egene_pairs(snps: Snps, eqtls: Sequence[FilePath], fdr: float, steps: list[Step]) -> Pairs:
+    """The (index SNP, gene) pairs of all the files, each of which is corrected by itself."""
+    pairs = sorted({pair for path in eqtls for pair in eqtl_pairs(snps, path, fdr, steps)})
+    if not pairs:
+        raise no_egenes(snps, eqtls, steps)
+    steps.append(Step("index SNPs with an eGene", len({snp for snp, _ in pairs}), len(snps.strength), "SNPs"))
+    return list(pairs)
+
+
+def on_network(pairs: Pairs, ids: GeneIds, path: FilePath | None) -> Pairs:
+    """The pairs with the network's ids. A gene that it lacks stays if a SNP holds it, under one spelling."""
+    genes = list(dict.fromkeys(gene for _, gene in pairs))
+    names = ids.require(genes, path)
+    spelling: dict[str, str] = {}
+    for gene in sorted(set(genes) - names.keys()):
+        name = ids.symbol(gene_key(gene) if id_kind([gene]) != "symbols" else gene) if ids.kind == "symbols" else gene
+        # A gene that could not be told from another must not take that one's node.
+        names[gene] = spelling.setdefault(gene_key(name), f"{gene}?" if name in ids.known else name)
+    return [(snp, names[gene]) for snp, gene in pairs]
+
+
+def drop_unexpressed(
+    graph: Graph, pairs: Pairs, expression: Expression, least: float, ids: GeneIds, path: FilePath, steps: list[Step]
+) -> tuple[Graph, Pairs]:
+    """The interactome and the eGenes without those under ``least`` in every chosen tissue. Unlisted genes stay."""
+    # The file gives symbols too, which spares a network of symbols the download of gene_info.
+    by_symbol = ids.kind != id_kind(expression.ids) and any(expression.symbols) and ids.speaks("symbols")
+    names = expression.symbols if by_symbol else expression.ids
+    nodes = ids.require(names, path)
+    outside = {gene_key(gene): gene for _, gene in pairs if gene not in ids.known}
+    highest: dict[str, float] = {}
+    for name, *others, level in zip(names, expression.ids, expression.symbols, expression.levels.tolist(), strict=True):
+        gene = nodes.get(name) or next(filter(None, (outside.get(gene_key(other)) for other in others)), None)
+        if gene is not None and level == level:
+            highest[gene] = max(level, highest.get(gene, level))
+    low = {gene for gene, level in highest.items() if level < least}
+    unlisted = sum(node not in highest for node in graph.nodes)
+    kept = without_genes(graph, low)
+    rule = f"≥ {least:g} in {_tissues(expression.tissues)}; {unlisted:,} genes are not in the file"
+    steps.append(Step("expression", len(kept), len(graph), "genes of the interactome", rule))
+    genes = {gene for _, gene in pairs}
+    steps.append(Step("expression", len(genes - low), len(genes), "eGenes", some(sorted(genes & low))))
+    if not len(kept) or genes <= low:
+        lost = "eGene" if len(kept) else "edge"
+        raise InputError(f"no {lost} is left at an expression of {least:g} or more. Lower --min-expression.", path)
+    return kept, [pair for pair in pairs if pair[1] not in low]
+
+
+def _tissues(names: Sequence[str]) -> str:
+    return names[0] if len(names) == 1 else f"any of {counted(len(names), 'tissue')}: {some(names)}"

@@ -1,0 +1,59 @@
+"""Expression by tissue, from a GCT file such as GTEx's gene_median_tpm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.core.types import FilePath, Floats
+from harness.formats.numbers import MISSING
+from harness.formats.tables import Table, key, read_table
+from harness.formats.text import shown
+
+_ID, _SYMBOL = ("name", "gene_id", "gene"), ("description", "gene_name", "symbol")
+
+
+@dataclass(frozen=True)
+class Expression:
+    """For each row, its id, its symbol (or "") and its highest level in the ``tissues``."""
+
+    ids: list[str]
+    symbols: list[str]
+    levels: Floats
+    tissues: list[str]
+
+
+def read_expression(path: FilePath, tissues: Sequence[str] = ()) -> Expression:
+    """The levels in some tissues. Case and punctuation are free, and "Brain" means every tissue that starts so.
+
+    The counts on a GCT file's second line are not used, since people cut rows out and leave them as they were.
+    """
+    table = read_table(path, (*_ID, *_SYMBOL))
+    gene, symbol = table.require(*_ID), table.find(*_SYMBOL)
+    chosen = _tissue_columns(table, max(gene, symbol or 0) + 1, tissues)
+    lines, (ids, symbols, *columns) = table.columns(gene, symbol, *chosen)
+    levels = np.array([table.numbers(cells, lines) for cells in columns])
+    for column, row in np.argwhere(np.isnan(levels)).tolist():
+        if (text := columns[column][row]).lower() not in MISSING:
+            raise table.error(f"the expression {shown(text)} is not a number. Correct it, or write NA.", lines[row])
+    if not lines:
+        raise table.error("there is no gene under the header. Check that the file is whole.")
+    return Expression(ids, symbols, np.fmax.reduce(levels, axis=0), [table.header[at] for at in chosen])
+
+
+def _tissue_columns(table: Table, first: int, tissues: Sequence[str]) -> list[int]:
+    names = {at: key(name) for at, name in enumerate(table.header) if at >= first}
+    choices = "; ".join(table.header[first : first + 60]) or "none"
+    if not tissues:
+        if len(names) != 1:
+            raise table.error(f"name a tissue with --tissue. The choices are: {choices}.")
+        return list(names)
+    chosen: set[int] = set()
+    for tissue in tissues:
+        wanted = key(tissue)
+        found = [at for at, name in names.items() if name == wanted]
+        found = found or [at for at, name in names.items() if wanted and name.startswith(wanted)]
+        if not found:
+            raise table.error(f"there is no tissue {shown(tissue)}. The choices are: {choices}.")
+        chosen.update(found)
+    return sorted(chosen)
