@@ -35,7 +35,8 @@ def _yeast(file: str, citation: str, min_size: int) -> Dataset:
     graph = harness.read_graph(harness.download(f"complexes/{file}"))
     complexes = harness.read_modules(harness.download("complexes/CYC2008_complexes.txt"), layout="lines")
     complexes = complexes.aligned(graph.nodes)
-    if not 1 <= min_size <= (largest := complexes.sizes.max()):
+    largest = complexes.sizes.max()
+    if not 1 <= min_size <= largest:
         raise InputError(f"min_size is {min_size}. Give a number from 1 to {largest}, the largest complex's size.")
     keep = (complexes.sizes >= min_size)[complexes.module]
     truth = Modules.from_memberships(graph.nodes, complexes.node[keep], complexes.module[keep])

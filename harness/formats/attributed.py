@@ -52,6 +52,8 @@ def read_attributed(data: bytes, path: FilePath, kind: str, options: Options) ->
         raise InputError(f"an attribute is not sound text. Export the {kind} file again.", path) from None
     if kind != "GraphML":
         nodes = {name: [_unescaped(value) for value in values] for name, values in nodes.items()}
+    elif "id" in nodes:  # libxml2 hands igraph an ampersand in an XML attribute as its character reference.
+        nodes["id"] = [attribute_text(value).replace("&#38;", "&") for value in nodes["id"]]
     ends = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2)
     if len(scan.lines) != len(ends):
         scan = _Scan([0] * len(ends))

@@ -1,6 +1,5 @@
 """The tables of STRING and BioGRID, and Cytoscape's SIF."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ from harness.formats.edges import Edges, Options
 from harness.formats.headers import chosen_columns, column
 from harness.formats.numbering import Numbering
 from harness.formats.numbers import is_number
-from harness.formats.tables import Table
+from harness.formats.tables import Table, key
 from harness.formats.text import shown
 
 _TAXA = {
@@ -46,7 +45,7 @@ def on_strings_scale(table: Table, position: int, options: Options) -> Options:
 
 
 def is_biogrid(table: Table) -> bool:
-    return any(re.search(r"(?i)biogrid.interaction.id", line) for line in table.head[:50])
+    return any("biogridinteractionid" in key(line[:2000]) for line in table.head[:50])
 
 
 def read_biogrid(table: Table, options: Options) -> Edges:

@@ -70,12 +70,17 @@ def find_header(table: Table) -> Table:
         below = [other for _, other in rows[at + 1 :] if other != cells]
         if _is_named_header(cells, below) and (len(cells) <= width + 1 or table.separator != " " or not below):
             if all(_is_prose(above, below, width, table.separator, headed=True) for _, above in rows[:at]):
+                if any(len(above) == width for _, above in rows[:at]):
+                    note(f"{table.path}: {counted(at, 'line')} above line {line} taken for a title")
                 return table.under(line, cells)
         elif table.separator == " " and len(cells) > width and _is_named_header(joined := _joined(cells), below):
             return table.under(line, joined)
     titles = 0
     while titles < min(len(rows) - 1, MAX_TITLE_LINES):
-        if not _is_prose(rows[titles][1], [cells for _, cells in rows[titles + 1 :]], width, table.separator):
+        (line, cells), below = rows[titles], [other for _, other in rows[titles + 1 :]]
+        set_off = rows[titles + 1][0] > line + 1 or _is_unnamed_header(below[0], below[1:])
+        word = len(cells) == 1 < width and cells[0].isalpha() and all(cells[0] not in other for other in below)
+        if not ((word and set_off) or _is_prose(cells, below, width, table.separator)):
             break
         titles += 1
     line, cells = rows[titles]
@@ -136,7 +141,7 @@ def guessed_columns(table: Table, wants_weights: bool) -> list[int]:
     used = [at for at in range(min(width, 200)) if any(column(rows, at))]
     if header:
         used = [at for at in used if at > 0 or (header[0] and key(header[0]) != "unnamed0")]
-    ends = list(named_ends(header) or (used[:2] if len(used) > 1 else (0, 1)))
+    ends = list(named_ends(header) or _unnamed_ends(table, rows, used))
     rest = [at for at in used if at not in ends]
     if not wants_weights:
         return ends
@@ -147,7 +152,11 @@ def guessed_columns(table: Table, wants_weights: bool) -> list[int]:
         return ends
     at = numeric[0]
     name = header[at] if at < len(header) else ""
-    if at == rest[0] and at > max(ends) and not (name and (len(numeric) > 1 or _NO_WEIGHT.fullmatch(key(name[:60])))):
+    if (
+        at == rest[0]
+        and (at > max(ends) or _has_fractions(rows, at))
+        and not (name and (len(numeric) > 1 or _NO_WEIGHT.fullmatch(key(name[:60]))))
+    ):
         if header or len(rest) > 1:
             note(f"{table.path}: weights taken from column {shown(name) if name else at + 1}; --columns picks others")
         return [*ends, at]
@@ -157,6 +166,23 @@ def guessed_columns(table: Table, wants_weights: bool) -> list[int]:
 
 def column(rows: Sequence[Sequence[str]], at: int) -> list[str]:
     return [cells[at] if at < len(cells) else "" for cells in rows]
+
+
+def _unnamed_ends(table: Table, rows: Sequence[Sequence[str]], used: Sequence[int]) -> Sequence[int]:
+    """The first two columns, unless one of them holds fractions and the other does not."""
+    if len(used) < 2:
+        return (used[0], used[0] + 1) if used else (0, 1)
+    if _has_fractions(rows, used[0]) == _has_fractions(rows, used[1]):
+        return used[:2]
+    ends = [at for at in used if not _has_fractions(rows, at)]
+    if len(ends) < 2:
+        problem = "one column holds ids and the other measurements, so an end of each edge is missing"
+        raise table.error(f"{problem}. If both hold ids, pass --columns {used[0] + 1},{used[1] + 1}.")
+    return ends[:2]
+
+
+def _has_fractions(rows: Sequence[Sequence[str]], at: int) -> bool:
+    return 2 * sum(bool(re.fullmatch(r"-?\d+[.,]\d*[1-9]0*", cell)) for cell in column(rows, at)) > len(rows)
 
 
 def _has_numbers(rows: Sequence[Sequence[str]], at: int) -> bool:
@@ -184,7 +210,7 @@ def _is_named_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bo
 
 def _shape(name: str) -> str:
     """What names such as gene1, gene23 and geneC have in common."""
-    return re.sub(r"\d+$|(?<=[a-z_ ])[A-Z]$|(?<=[_ ])[a-z]$", "#", name[:60])
+    return re.sub(r"(\d+|.)$", "#", name[:60])
 
 
 def _is_unnamed_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -203,7 +229,7 @@ def _is_unnamed_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> 
 def _names_numbers(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether a word stands above a column of numbers. Among ids, it takes a few numbers to show that."""
     return any(
-        len(below) >= (1 if at > 1 else 3)
+        (at > 1 or len(below) > 2 or _has_fractions(below, at))
         and cell[:1].isalpha()
         and cell.lower() not in MISSING
         and 10 * sum(map(is_number, column(below, at))) > 9 * len(below)
@@ -221,10 +247,14 @@ def _is_prose(
         return len(cells) != width or not ids.intersection(cells[:2])
     if is_number(words[0]) or words[0] in ids or (_is_unnamed_header(cells, below) and len(cells) == width):
         return False
+    if len(cells) < width and len(ids) > 3 and all(map(is_number, ids)):
+        return True
     if separator == " ":
-        return len(cells) > width or (len(cells) < width and len(ids) > 3 and all(map(is_number, ids)))
+        return len(cells) > width
     spaced = " " in words[0] or words[0].endswith(":")
-    return spaced and (len(words) == 1 or (len(cells) != width and not any(" " in name for name in ids)))
+    return spaced and (
+        len(words) == 1 or (ids.isdisjoint(words) and len(ids) > 3 and not any(" " in name for name in ids))
+    )
 
 
 def _joined(cells: Sequence[str]) -> list[str]:

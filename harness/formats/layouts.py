@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.core.notes import counted, note
-from harness.formats.headers import MAX_TITLE_LINES, NOUN, column, named_ends, row_names, usual_width
-from harness.formats.numbers import is_number
+from harness.formats.headers import MAX_TITLE_LINES, NOUN, column, row_names, usual_width
+from harness.formats.numbers import MISSING, is_number
 from harness.formats.rows import split
 from harness.formats.tables import Table, key
 from harness.formats.text import shown, suffix
@@ -16,7 +16,7 @@ from harness.formats.text import shown, suffix
 Membership = tuple[str, str]
 
 LAYOUTS = ("table", "lines", "gmt", "lfr", "lists")
-UNASSIGNED = frozenset({"-1", "-1.0", "NA", "NaN", "nan", "<NA>", "N/A", "#N/A", "None", "null", "NULL", "-"})
+UNASSIGNED = frozenset({"-1", "-1.0", "NA", "NaN", "nan", "<NA>", "N/A", "n/a", "#N/A", "None", "null", "NULL", "-"})
 MODULE_NAME = re.compile(
     "(true|found|predicted|pred|node|mcl|mcode|leiden|louvain|modularity)?"
     "(module|community|communities|comm|cluster|complex|class|group|partition|membership|label|category|block|club|gt"
@@ -28,6 +28,8 @@ _NODE_NAME = re.compile(rf"({NOUN}|member)+")
 _LIST_NAME = re.compile(
     r"(?!n(umber|um|o)?(of|genes|nodes)).*(genes?|nodes?|members?|proteins?|subunits?)(ids?|symbols?|names?|list)?"
 )
+# Several modules in one cell, as the LFR program writes them with spaces.
+_NUMBERS = re.compile(r"\d+([ ,;|]+\d+)+")
 _JOINT = re.compile(r"\s*[;,|]\s*")
 
 
@@ -66,6 +68,8 @@ def _find_header(table: Table) -> Table:
         return table
     below = [cells for _, cells in rows]
     width = usual_width(rows)
+    if [key(cell) for cell in below[0][:2]] == ["source", "target"]:
+        raise table.error("this is a list of edges. Name a file of modules.", rows[0][0])
     for at, (line, cells) in enumerate(rows[:MAX_TITLE_LINES]):
         if _is_header(cells, below[at + 1 :]) and (table.separator != " " or len(cells) <= width):
             return table.under(line, cells)
@@ -74,13 +78,13 @@ def _find_header(table: Table) -> Table:
         names = split(table.head[line - 2].lstrip("# "), table.separator)
         if len(names) == width and _is_header(names, below):
             return table.under(line - 1, names)
-    if table.separator != " " and len(rows) > 2 and len(below[0]) == 1 and " " in below[0][0]:
+    if len(rows) > 2 and _is_title(below[0], below[1:], table.separator):
         note(f"{table.path}: line {line} taken for a title")
         return _find_header(table.under(line)) if line < MAX_TITLE_LINES else table.under(line)
     first, rest = below[0], below[1:]
     if len(first) == width > 1 and len(rest) > 1 and not any(map(is_number, first)):
         labels = [cell for cell in column(rest, width - 1) if cell and cell not in UNASSIGNED]
-        numbered = labels and all(map(is_number, labels)) and first[-1] not in UNASSIGNED
+        numbered = labels and all(map(is_number, labels)) and _is_word(first[-1])
         known = width == 2 and (_NODE_NAME.fullmatch(key(first[0][:60])) or MODULE_NAME.fullmatch(key(first[1][:60])))
         if all(len(cells) <= width for cells in rest) and (numbered or known) and first[-1] not in labels:
             note(f"{table.path}: line {line} taken for a header")
@@ -88,11 +92,29 @@ def _find_header(table: Table) -> Table:
     return table
 
 
+def _is_title(cells: Sequence[str], below: Sequence[Sequence[str]], separator: str) -> bool:
+    if separator != " " and len(cells) == 1:
+        return " " in cells[0]
+    return len(cells) > 2 and not is_number(cells[0]) and len(below[-1]) == 2 and _mostly_pairs(below)
+
+
+def _mostly_pairs(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether nearly every row is a node and a module, which shows in modules that recur or are numbers."""
+    pairs = [cells for cells in rows if len(cells) == 2]
+    labels = column(pairs, 1)
+    numbered = all(map(is_number, labels)) and not any(map(is_number, column(pairs, 0)))
+    return len(pairs) >= max(0.8 * len(rows), 2) and (numbered or 2 * len(set(labels)) <= len(pairs))
+
+
+def _is_word(cell: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d][\w. -]*", cell)) and cell.lower() not in MISSING and not cell[-1].isdigit()
+
+
 def _guess(table: Table, attribute: str | None) -> str:
     rows = [cells for _, cells in table.sample]
     if table.header or attribute:
-        if not attribute and named_ends(table.header):
-            raise table.error("this is a list of edges. Name a file of modules.", table.first - 1)
+        if len(table.header) < 2 and not row_names(table):
+            raise table.error("there is only one column. Give a node and its module on each line.", table.first - 1)
         return "lists" if _list_columns(table.header, rows) else "table"
     widths = {len(cells) for cells in rows}
     if max(widths, default=2) == 1:
@@ -110,6 +132,8 @@ def _guess(table: Table, attribute: str | None) -> str:
     counting = firsts in ([str(i + start) for i in range(len(rows))] for start in (0, 1))
     if numbers and (Path(table.path).name.lower().startswith("community.dat") or (counting and len(rows) > 3)):
         return "lfr"
+    if _mostly_pairs(rows):
+        return "table"
     scored = widths == {3} and all(map(is_number, column(rows, 2))) and not all(map(str.isdigit, column(rows, 2)))
     if len(widths) == 1 and not scored and len(set(firsts)) == len(rows) >= 2 * len(set(seconds)) and len(rows) > 3:
         choice = "pass --layout lines if each line is a module, or --layout table if it is a node and its module"
@@ -168,22 +192,25 @@ def _lists(table: Table, attribute: str | None) -> Iterator[Membership]:
 
 def _pairs(table: Table, attribute: str | None, several: bool) -> Iterator[Membership]:
     node, module = _pair_columns(table, attribute)
-    # The LFR program puts a tab after the node, and spaces between its modules.
-    labels = column([cells for _, cells in table.sample], module)
-    spaced = not table.header and (all(re.fullmatch(r"[\d ]+", label) for label in labels))
+    seen: set[str] = set()
     widest, unassigned = max(usual_width(table.sample), len(table.header), 2), 0
     for line, cells in table.rows():
         name = cells[node] if node < len(cells) else ""
         label = cells[module] if module < len(cells) else ""
         if not name:
             raise table.error("the node is blank. Fill it in, or remove the line.", line)
+        if name.lower() in ("total", "sum") and label.isdigit() and label not in seen and len(seen) > 1:
+            note(f"{table.path}: line {line} looks like a row of totals, but was read as a node")
+        seen.add(label)
+        if label.endswith(".0") and label[:-2].isdigit():
+            label = label[:-2]  # pandas writes whole numbers so once any node is unassigned.
         if several and label:
             labels = " ".join(cells[module:]).split()
         elif len(cells) > widest:
             problem = f"the line has {len(cells)} cells, not {widest}"
             raise table.error(f"{problem}. Quote an id that holds the separator, or pass --layout lines.", line)
         else:
-            labels = label.split() if spaced and label else [label]
+            labels = re.findall(r"\d+", label) if _NUMBERS.fullmatch(label) else [label]
         unassigned += label in UNASSIGNED
         yield from ((name, "" if each in UNASSIGNED else each) for each in labels)
     if unassigned:

@@ -15,11 +15,11 @@ from harness.core.types import FilePath, Ints
 from harness.formats.attributed import attribute_text, read_attributed
 from harness.formats.edges import Options
 from harness.formats.graphml import write_graphml
-from harness.formats.ids import point_out_damage, text_ids
+from harness.formats.ids import point_out_damage, point_out_twins, text_ids
 from harness.formats.layouts import LAYOUTS, MODULE_NAME, UNASSIGNED, Membership, memberships
-from harness.formats.networks import graph_format
+from harness.formats.networks import graph_format, read_source
 from harness.formats.tables import as_table, key, write_table
-from harness.formats.text import read_text, suffix
+from harness.formats.text import suffix
 
 
 def read_modules(path: FilePath, *, layout: str | None = None, attribute: str | None = None) -> Modules:
@@ -33,7 +33,7 @@ def read_modules(path: FilePath, *, layout: str | None = None, attribute: str | 
         raise unknown("layout", layout, list(LAYOUTS))
     if Path(path).is_dir():
         path = truth_file(path) or Path(path, "truth.tsv")
-    data = read_text(path, long_lines=suffix(path) in (".gml", ".graphml"))
+    data = read_source(path)
     if (kind := graph_format(data, path)) == "Matrix Market":
         raise InputError("a Matrix Market file holds no modules. Name a table of nodes and modules.", path)
     if kind:
@@ -46,6 +46,7 @@ def read_modules(path: FilePath, *, layout: str | None = None, attribute: str | 
     if not modules.nodes:
         raise InputError("the file holds no nodes, only a header or comments. Check that it was saved whole.", path)
     point_out_damage(map(str, modules.nodes), path)
+    point_out_twins(modules.names, "module", path)
     return modules
 
 

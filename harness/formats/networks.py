@@ -12,7 +12,7 @@ from harness.core.errors import InputError
 from harness.core.graph import Graph
 from harness.core.notes import note
 from harness.core.types import FilePath
-from harness.formats.attributed import read_attributed
+from harness.formats.attributed import MAX_MARKUP_BYTES, read_attributed
 from harness.formats.databases import is_biogrid, looks_like_sif, on_strings_scale, read_biogrid, read_sif
 from harness.formats.edgelists import read_edge_list, without_dictionaries
 from harness.formats.edges import Columns, Edges, Options
@@ -57,6 +57,13 @@ def read_graph(
     return edges.graph(directed)
 
 
+def read_source(path: FilePath) -> bytes:
+    """The text of a file, under the limits of its format. Markup may well be all on one line."""
+    if suffix(path) in (".gml", ".graphml", ".xml"):
+        return read_text(path, limit=MAX_MARKUP_BYTES, long_lines=True)
+    return read_text(path)
+
+
 def graph_format(data: bytes, path: FilePath) -> str | None:
     """The name of the format, told by the text or else by the file's ending. None for a table."""
     start = data[: MB // 16]
@@ -98,7 +105,7 @@ def read_description(folder: FilePath) -> dict[str, Any]:
 
 
 def _read_edges(path: FilePath, options: Options) -> Edges:
-    data = read_text(path, long_lines=suffix(path) in _SUFFIXES)
+    data = read_source(path)
     kind = graph_format(data, path)
     if kind:
         options.refuse_filters(path)

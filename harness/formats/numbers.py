@@ -12,6 +12,7 @@ from harness.formats.text import shown
 MISSING = frozenset({"", "na", "n/a", "nan", "-nan", "null", "none", "-", ".", "?", "#n/a", "inf", "-inf", "infinity"})
 
 _GROUPING = str.maketrans({"−": "-", " ": None, "\xa0": None, "\u202f": None})
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _POINT = re.compile(r"[+-]?(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 _COMMA = re.compile(r"[+-]?(([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d*)?|,\d+)([eE][+-]?\d+)?")
 _SPACED = re.compile(r"[+−-]?\d{1,3}(\s\d{3})+([.,]\d+)?")
@@ -56,4 +57,6 @@ def parse_numbers(cells: Sequence[str], lines: Sequence[int] | Ints, path: FileP
 
 
 def _tidy(text: str) -> str:
+    if not text.isascii():
+        text = text.translate(_FULL_WIDTH)
     return text.translate(_GROUPING) if _SPACED.fullmatch(text) else text.replace("−", "-")

@@ -9,8 +9,9 @@ from harness.formats.numbers import is_number
 Row = tuple[int, list[str]]
 SEPARATORS = ("\t", ";", ",", " ")
 MAX_CELL_LINES = 50
+SHEET_ERROR = r"#(?:N/A|REF!|DIV/0!|NAME\?|VALUE!|NUM!)"
 
-_COMMENT = re.compile(r"\s*(#|%|//\s|```)")
+_COMMENT = re.compile(rf"\s*+(?!{SHEET_ERROR})(#|%|//\s|```)")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _NEEDS_QUOTES = re.compile(r'[\t\n\r",;]|^(#|%|//|```|[-=_*]{3})')
 _QUOTED = re.compile(r'"[^"]*"')

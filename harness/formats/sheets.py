@@ -1,5 +1,6 @@
 """Excel workbooks. One is read as tab-separated text whose line numbers are the row numbers."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from datetime import date
@@ -76,4 +77,4 @@ def _text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     text = "" if value is None else " ".join(str(value).splitlines())
-    return quoted(text) if '"' in text or "\t" in text else text
+    return quoted(text) if '"' in text or "\t" in text or re.fullmatch(r"[#%]\w+", text) else text

@@ -53,11 +53,7 @@ def read_text(path: FilePath, *, limit: int = MAX_BYTES, long_lines: bool = Fals
         if data.startswith(start):
             raise InputError(f"this is {what}", path)
     if not data.isascii():
-        from bs4 import UnicodeDammit
-
-        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-        # An accent can be typed in two ways, and joined files keep their byte-order marks: neither makes another id.
-        data = unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").encode(errors="replace")
+        data = _utf8(data, path)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n")
         data = data.replace(b"\r", b"\n")
@@ -66,6 +62,11 @@ def read_text(path: FilePath, *, limit: int = MAX_BYTES, long_lines: bool = Fals
     if not data or data.isspace():
         raise InputError("the file is empty. Check that it was saved or downloaded whole.", path)
     return data
+
+
+def normalised(text: str) -> str:
+    """Text without the differences that nobody can see: the two forms of an accent, and marks of no width."""
+    return unicodedata.normalize("NFC", text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " "))
 
 
 def line_at(data: bytes, offset: int) -> int:
@@ -135,6 +136,15 @@ def _read(stream: IO[bytes], path: FilePath, limit: int, long_lines: bool) -> by
         while kept.tell() < size and (block := stream.read(MB)):
             kept.write(block)
     return kept.getvalue()
+
+
+def _utf8(data: bytes, path: FilePath) -> bytes:
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if decoded.contains_replacement_characters or decoded.unicode_markup is None:
+        raise InputError("this is not text in a known encoding. Save it as UTF-8 text.", path)
+    return normalised(decoded.unicode_markup).encode(errors="replace")
 
 
 def _check_size(size: int, path: FilePath, limit: int) -> None:
