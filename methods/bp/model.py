@@ -1,0 +1,114 @@
+"""The planted-partition model: what it needs to know of a partition, its parameters, and how they are learned."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from harness import Floats, Ints, compiled
+
+from .network import Network
+
+EVENNESS = 4.0
+LEAST_LIKENESS, MOST_LIKENESS = 3.0, 1000.0
+
+
+class Tally(NamedTuple):
+    """Counts of a partition. A volume is a sum of degrees."""
+
+    sizes: Floats
+    volumes: Floats
+    edges: Floats  # Within each module.
+    inside: Ints  # Each node's neighbours in its own module.
+    by_grade: Floats  # Ends of edges between modules (row 0) and within them (row 1).
+
+
+class Model(NamedTuple):
+    """Nodes i and j share ``background * d[i] * d[j] / ends`` edges on average, and ``cohesion * d[i] * d[j] / volume``
+    more within a module. Modules' densities scatter around that with a gamma shape of ``likeness``, and their shares of
+    the nodes have a Dirichlet prior of concentration ``evenness``. The share of a node's edges that stay in its module
+    is binomial at ``regularity`` 1, and more alike from node to node above it. ``bonus`` is the log odds, per grade of
+    weight, that an edge is within a module.
+    """
+
+    ends: float
+    background: float
+    cohesion: float
+    likeness: float
+    evenness: float
+    regularity: float
+    bonus: Floats
+
+
+def tally(network: Network, labels: Ints) -> Tally:
+    """The counts of a partition."""
+    inside, by_grade = _count_inside(network, labels)
+    sizes = np.bincount(labels).astype(np.float64)
+    return Tally(sizes, np.bincount(labels, network.degrees), np.bincount(labels, inside) / 2, inside, by_grade)
+
+
+@compiled
+def _count_inside(network: Network, labels: Ints) -> tuple[Ints, Floats]:
+    inside = np.zeros(len(labels), np.int32)
+    by_grade = np.zeros((2, len(network.heft)))
+    for node in range(len(labels)):
+        for entry in range(network.starts[node], network.starts[node + 1]):
+            same = int(labels[network.neighbours[entry]] == labels[node])
+            inside[node] += same
+            by_grade[same, network.grades[entry]] += 1
+    return inside, by_grade
+
+
+def detectable(network: Network) -> float:
+    """The Kesten-Stigum bound: the cohesion below which a sparse graph gives no local sign of its modules."""
+    degrees = network.degrees.astype(np.float64)
+    onward = (degrees * degrees).sum() / degrees.sum() - 1
+    return float(max(onward, 4.0) ** -0.5)
+
+
+def first_guess(network: Network, cohesion: float) -> Model:
+    """Modules that are all alike, and edges that count in proportion to their weights."""
+    bonus = np.log(network.heft).clip(-3, 3)
+    return Model(float(len(network.neighbours)), 1 - cohesion, cohesion, MOST_LIKENESS, EVENNESS, 1.0, bonus)
+
+
+def learn(network: Network, counts: Tally, least_cohesion: float, most_regularity: float, alike: bool) -> Model:
+    """One step of stochastic EM: the parameters that match the moments of a sampled partition."""
+    ends, within = float(len(network.neighbours)), 2 * counts.edges.sum()
+    background = min((ends - within + 1) / (ends - (counts.volumes**2).sum() / ends + 2), 1 - least_cohesion)
+    cohesion = 1 - background
+
+    expected = (cohesion + background * counts.volumes / ends) * counts.volumes / 2
+    scatter = ((counts.edges - expected) ** 2 / (expected + 1e-9) - (expected > 0)).sum() / expected.sum()
+    likeness = MOST_LIKENESS if alike else 1 / min(max(scatter, 1 / MOST_LIKENESS), 1 / LEAST_LIKENESS)
+
+    share = (within + 1) / (ends + 2)
+    spread = ((counts.inside - share * network.degrees) ** 2).sum() / (ends * share * (1 - share))
+    regularity = min(max(1 / (spread + 1e-9), 1), most_regularity)
+
+    # A few imagined edges that follow the first guess keep the bonus of a rare grade finite.
+    overall = counts.by_grade.sum(axis=0) / ends
+    smoothed = counts.by_grade + 20 * np.array([overall, overall * network.heft])
+    outer, inner = smoothed / smoothed.sum(axis=1, keepdims=True)
+    bonus = np.log(inner / outer)
+    return Model(ends, float(background), float(cohesion), float(likeness), EVENNESS, float(regularity), bonus)
+
+
+def cohesions(counts: Tally, model: Model) -> Floats:
+    """Each module's own cohesion: what its edges show, shrunk towards the common value."""
+    by_chance = model.background * counts.volumes / model.ends
+    share = model.cohesion + by_chance
+    density = (counts.edges + model.likeness) / (share * counts.volumes / 2 + model.likeness)
+    return np.maximum(density * share - by_chance, 0.01)
+
+
+@compiled
+def evidence(model: Model, size: float, volume: float, edges: float) -> float:
+    """A module's term in the log posterior, with its density and its share of the nodes integrated out."""
+    by_chance = model.background * volume * volume / (2 * model.ends)
+    expected = by_chance + model.cohesion * volume / 2
+    shape = model.likeness
+    density = math.lgamma(edges + shape) - math.lgamma(shape) + shape * math.log(shape)
+    density -= (edges + shape) * math.log(expected + shape)
+    prior = math.lgamma(size + model.evenness) - math.lgamma(model.evenness)
+    return edges * math.log(expected / by_chance) + by_chance + density + prior

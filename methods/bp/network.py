@@ -1,0 +1,51 @@
+"""A graph in the form that the compiled loops read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harness import Floats, Graph, Ints
+
+GRADES = 8
+
+
+class Network(NamedTuple):
+    """An undirected graph with no isolated node. An edge has one entry at each of its ends.
+
+    Weights are reduced to a few grades, from light to heavy; ``heft`` is each grade's mean relative weight.
+    """
+
+    starts: Ints
+    neighbours: Ints
+    grades: Ints
+    heft: Floats
+    degrees: Ints
+    components: Ints
+
+
+def network_of(graph: Graph) -> Network:
+    """The network of an undirected graph in which every node has an edge."""
+    from scipy.sparse.csgraph import connected_components
+
+    matrix, degrees = graph.adjacency, graph.degrees
+    grades, heft = _grade(graph) if graph.weighted else (np.zeros(matrix.nnz, np.uint8), np.ones(1))
+    # On a symmetric matrix the strong components are the components, and finding them needs no transpose.
+    components = connected_components(matrix, connection="strong")[1]
+    # Unsigned positions spare every look-up the test for a negative index.
+    return Network(matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), grades, heft, degrees, components)
+
+
+def _grade(graph: Graph) -> tuple[Ints, Floats]:
+    """Each weight's octile, after division by the typical weight at its two ends, so that no scale matters."""
+    matrix, degrees = graph.adjacency, graph.degrees
+    logs = np.log(matrix.data)
+    typical = np.add.reduceat(logs, matrix.indptr[:-1]) / degrees
+    logs -= (np.repeat(typical, degrees) + typical[matrix.indices]) / 2
+    logs = logs.clip(-30, 30).round(6)  # Rounding errors must not tell equal weights apart.
+    cuts = np.quantile(logs, np.arange(1, GRADES) / GRADES, method="lower")
+    # A weight that many edges share gets a grade to itself.
+    grades = np.searchsorted(cuts, logs, "left") + np.searchsorted(cuts, logs, "right")
+    ranks = np.cumsum(np.bincount(grades) > 0) - 1
+    grades = ranks.astype(np.uint8)[grades]
+    relative = np.exp(logs)
+    return grades, np.bincount(grades, relative) / np.bincount(grades) / relative.mean()

@@ -1,0 +1,93 @@
+"""From the samples of several chains to one module and one confidence per node."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from harness import Floats, Ints, compiled
+
+from .borders import pair_off
+
+
+class Consensus(NamedTuple):
+    """``agreement`` is 1 if independent chains found the same modules, and near 0 if they share only chance."""
+
+    labels: Ints
+    confidence: Floats
+    agreement: float
+
+
+def consensus(chains: list[Ints], components: Ints, keep_count: bool) -> Consensus:
+    """Each node's commonest module in all the samples, which are numbered after the most typical chain's."""
+    modes = [vote(samples)[0] for samples in chains]
+    agreements = np.zeros((len(chains), len(chains)))
+    for a, b in combinations(range(len(chains)), 2):
+        agreements[a, b] = agreements[b, a] = agreement(modes[a], modes[b], components)
+    central = int(agreements.sum(axis=1).argmax())
+    reference, parts = modes[central], [chains[central]]
+    modules = spare = int(parts[0].max()) + 1
+    for at, samples in enumerate(chains):
+        if at != central:
+            parts.append(_aligned(samples, modes[at], reference, spare))
+            spare += int(samples.max()) + 1
+    pooled = np.vstack(parts)
+    labels, confidence = vote(pooled)
+    if keep_count and len(np.unique(labels)) != modules:
+        labels = reference if len(np.unique(reference)) == modules else pooled[0]
+        confidence = (pooled == labels).mean(axis=0)
+    return Consensus(labels, confidence, float(agreements[central].sum()) / (len(chains) - 1))
+
+
+def vote(samples: Ints) -> tuple[Ints, Floats]:
+    """Each column's commonest label, and its share of the rows.
+
+    >>> [part.tolist() for part in vote(np.array([[0, 2], [1, 2], [1, 2], [1, 2]], np.uint32))]
+    [[1, 2], [0.75, 1.0]]
+    """
+    return _vote(samples, int(samples.max()) + 1)
+
+
+@compiled
+def _vote(samples: Ints, modules: int) -> tuple[Ints, Floats]:
+    rows, size = samples.shape
+    winners, shares, votes = np.empty(size, np.uint32), np.empty(size), np.zeros(modules, np.int64)
+    for node in range(size):
+        best = samples[0, node]
+        for row in range(rows):
+            label = samples[row, node]
+            votes[label] += 1
+            if votes[label] > votes[best]:
+                best = label
+        winners[node], shares[node] = best, votes[best] / rows
+        for row in range(rows):
+            votes[samples[row, node]] = 0
+    return winners, shares
+
+
+def _aligned(samples: Ints, own: Ints, reference: Ints, spare: int) -> Ints:
+    """A chain's samples under the reference's numbers, matched one to one by the overlap of ``own`` with it.
+
+    The reference's numbers are below ``spare``, and a module with no match gets a number from there up.
+    """
+    modules = int(samples.max()) + 1
+    cells, overlaps = np.unique(reference.astype(np.int64) * modules + own, return_counts=True)
+    into = pair_off(cells // modules, spare + cells % modules, overlaps, spare + modules)
+    return np.asarray(into[spare:].astype(np.uint32)[samples])
+
+
+def agreement(a: Ints, b: Ints, components: Ints) -> float:
+    """The adjusted Rand index over pairs of nodes in one component, so that components alone count for nothing.
+
+    >>> halves, whole = np.array([0, 0, 1, 1]), np.zeros(4, int)
+    >>> agreement(halves, halves, whole), agreement(halves, halves, halves)
+    (1.0, 0.0)
+    """
+
+    def pairs(labels: Ints) -> Floats:
+        _, first, sizes = np.unique(labels, return_index=True, return_counts=True)
+        return np.bincount(components[first], sizes * (sizes - 1.0))
+
+    in_a, in_b, in_both = pairs(a), pairs(b), pairs(a.astype(np.int64) * (int(b.max()) + 1) + b)
+    by_chance = (in_a * (in_b / pairs(components))).sum()
+    return float((in_both.sum() - by_chance) / max((in_a + in_b).sum() / 2 - by_chance, 1.0))
