@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from harness.reporting.svg import FAINT, MUTED, element, polyline, text
+from harness.reporting.svg import FAINT, MUTED, element, polyline, text, text_width
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,8 @@ class Axes:
             x = self.across(value)
             marks.append(polyline([(x, self.bottom), (x, self.bottom + 4)], MUTED))
             marks.append(text(x, self.bottom + 14, words, "middle", fill=MUTED))
-        turned = f"translate({self.left - 48:.1f} {self.top + self.height / 2:.1f}) rotate(-90)"
+        offset = max(48, text_width(*self.y.ticks.values()) + 16)
+        turned = f"translate({max(self.left - offset, 8):.1f} {self.top + self.height / 2:.1f}) rotate(-90)"
         return [
             *marks,
             polyline([(self.left, self.top), (self.left, self.bottom), (self.right, self.bottom)], MUTED),

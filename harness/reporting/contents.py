@@ -62,9 +62,8 @@ def _by_dataset(track: Track, kind: str, datasets: Sequence[str], metric: str) -
     footer = [Row("mean rank", [*ranks, Cell("")] if main else ranks)] if ranks and len(columns) > 1 else []
     title = f"{MEASURES[metric].title}, {KINDS[kind]}, {track.title}, {_seeds(track, datasets, metric)}"
     notes = [track_rule(track.name), _CHANCE] if main else []
-    return Table(
-        title[0].upper() + title[1:], "dataset", [*columns, "chance"] if main else columns, rows, footer, notes
-    )
+    heads = [*columns, "chance"] if main else columns
+    return Table(title[0].upper() + title[1:], "dataset", heads, rows, footer, notes, len(columns))
 
 
 def _side_by_side(track: Track, dataset: str, metrics: Sequence[str], note: str) -> Table:
@@ -75,7 +74,7 @@ def _side_by_side(track: Track, dataset: str, metrics: Sequence[str], note: str)
     ]
     title = f"{dataset}, {KINDS[kind]}, {track.title}, {_seeds(track, [dataset], headline(kind))}"
     columns = [MEASURES[metric].title for metric in shown]
-    return Table(title, "method", columns, rows, notes=[track_rule(track.name), note])
+    return Table(title, "method", columns, rows, notes=[note] if kind == "genes" else [track_rule(track.name), note])
 
 
 def _mean_ranks(track: Track, datasets: Sequence[str], metrics: Sequence[str]) -> Table:

@@ -45,7 +45,7 @@ def draw_dendrogram(merges: Floats, bands: Mapping[str, ArrayLike], *, width: fl
         ups.append(axes.up(height))
         across.append((across[i] + across[j]) / 2)
         path.append(f"M{across[i]:.1f} {start:.1f}V{ups[-1]:.1f}H{across[j]:.1f}V{end:.1f}")
-    tree = element("path", d=Markup("".join(path)), fill="none", stroke=INK, stroke_width=0.9 if size < 300 else 0.4)
+    tree = element("path", d=Markup("".join(path)), fill="none", stroke=INK, stroke_width=0.9 if size < 300 else 0.6)
     marks, top = [*axes.marks("", "height"), tree], axes.bottom + 8
     for name, labels in bands.items():
         marks += [text(left - 7, top + 9, name, "end"), _band(np.asarray(labels)[order].tolist(), axes, top)]

@@ -55,7 +55,7 @@ def write_report(run: Run) -> None:
         sections=sections,
         legend=legend,
         problems=reasons,
-        jobs=len(run.scores),
+        jobs=sum(section.track.jobs for section in sections),
         datasets={label: (KINDS[kind_of(run.task, info)], info) for label, info in run.info["datasets"].items()},
         facts={name: _facts(run.info.get(name) or {}) for name in ("experiment", "hardware", "versions")},
     )

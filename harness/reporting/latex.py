@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from harness.reporting.tables import Cell, Row, Table, blocks, legend, printable
 
-# The characters of \footnotesize that fit the line of an article, and the lines that fit its page under a caption.
-_ROOM, _LINES = 84, 42
+# The characters of each size that fit the line of an article, and the lines that fit its page under a caption.
+_ROOM, _LINES = {"footnotesize": 90, "scriptsize": 96}, 42
 _OPENING = r"""% Compile this file by itself, or \input it in a document that loads booktabs.
 \expandafter\ifx\csname @onlypreamble\expandafter\endcsname\csname @notprerr\endcsname
   \def\harnessend{}
@@ -18,11 +18,12 @@ _OPENING = r"""% Compile this file by itself, or \input it in a document that lo
   \begin{document}
 \fi
 """
+_SPANNING = r"{\linewidth}{@{\extracolsep{\fill}}"
 _COMMANDS = (
-    r"\ textbackslash ~ textasciitilde ^ textasciicircum ` textasciigrave < textless > textgreater | textbar † dag "
+    r"\ textbackslash ~ textasciitilde ^ textasciicircum ` textasciigrave < textless > textgreater | textbar "
     "– textendash — textemdash ß ss ø o ł l æ ae"
 )
-_SYMBOLS = {'"': r"\texttt{\char34}", "±": r"$\pm$"} | {c: "\\" + c for c in "#$%&_{}"}
+_SYMBOLS = {'"': r"\texttt{\char34}", "±": r"$\pm$", "†": r"$\dagger$"} | {c: "\\" + c for c in "#$%&_{}"}
 _SYMBOLS |= {c: f"\\{name}{{}}" for c, name in re.findall(r"(\S) (\w+)", _COMMANDS)}
 _SYMBOLS |= {c: f"{{{c}}}" for c in "[]*"}  # At the start of a row, these would belong to the \\ before them.
 _ACCENTS = dict(
@@ -56,7 +57,7 @@ def _letter(letter: str) -> str:
 
 def latex(tables: Sequence[Table]) -> str:
     """Each table as one or more floats, in blocks of columns that fit the page."""
-    floats = [text for table in tables for text in _floats(table)]
+    floats = [text for table in tables for text in _floats(table.for_a_page())]
     # LaTeX holds only so many floats that wait for a place.
     pages = ["\n".join(floats[start : start + 16]) for start in range(0, len(floats), 16)]
     return "\n".join([_OPENING, "\\clearpage\n".join(pages), "\\harnessend\n"])
@@ -66,12 +67,14 @@ def _floats(table: Table) -> Iterator[str]:
     rows = [*table.rows, *table.footer]
     texts = [[table.corner, *table.columns], *([row.name, *(f"{c.text} {c.flag}" for c in row.cells)] for row in rows)]
     widths = [max(map(len, column)) + 2 for column in zip(*texts, strict=True)]
+    # The smaller size is used only where it keeps the table in one piece.
+    size = next((size for size, room in _ROOM.items() if sum(widths) <= room), "footnotesize")
     pages: list[list[str]] = [[]]
     used = 0
     for start in range(0, len(table.rows), _LINES):
         body = table.rows[start : start + _LINES]
         footer = table.footer if start + _LINES >= len(table.rows) else ()
-        for block in blocks(widths[1:], _ROOM - widths[0]):
+        for block in blocks(widths[1:], _ROOM[size] - widths[0]):
             if used and used + len(body) > _LINES:
                 pages.append([])
                 used = 0
@@ -80,8 +83,8 @@ def _floats(table: Table) -> Iterator[str]:
     caption = " ".join([f"{table.title}.", *table.notes, legend([table], "Bold:", "†")]).strip()
     for number, page in enumerate(pages):
         words = escape(f"{table.title}, continued." if number else caption)
-        opening = f"\\begin{{table}}[!htbp]\n\\caption{{{words}}}\n\\medskip\\centering\\footnotesize"
-        yield f"{opening}\\setlength{{\\tabcolsep}}{{4pt}}\n" + "\\par\\medskip\n".join(page) + "\\end{table}\n"
+        opening = f"\\begin{{table}}[!htbp]\n\\caption{{{words}}}\n\\medskip\\centering\\{size}"
+        yield f"{opening}\\setlength{{\\tabcolsep}}{{3pt}}\n" + "\\par\\medskip\n".join(page) + "\\end{table}\n"
 
 
 def _tabular(table: Table, body: Sequence[Row], footer: Sequence[Row], block: range) -> str:
@@ -89,10 +92,12 @@ def _tabular(table: Table, body: Sequence[Row], footer: Sequence[Row], block: ra
         return " & ".join([escape(row.name), *(_cell(row.cells[i]) for i in block)]) + r" \\"
 
     head = " & ".join(escape(name) for name in (table.corner, *(table.columns[i] for i in block))) + r" \\"
-    lines = [f"\\begin{{tabular}}{{{'l' * (len(block) + 1)}}}", r"\toprule", head, r"\midrule", *map(line, body)]
+    # The blocks of one table line up if each spans the page.
+    name, opening = ("tabular", "{") if len(block) == len(table.columns) else ("tabular*", _SPANNING)
+    lines = [f"\\begin{{{name}}}{opening}{'l' * (len(block) + 1)}}}", r"\toprule", head, r"\midrule", *map(line, body)]
     if footer:
         lines += [r"\midrule", *map(line, footer)]
-    return "\n".join([*lines, r"\bottomrule", "\\end{tabular}\n"])
+    return "\n".join([*lines, r"\bottomrule", f"\\end{{{name}}}\n"])
 
 
 def _cell(cell: Cell) -> str:

@@ -52,7 +52,7 @@ GENES = ("accuracy", "f1", "auroc", "auprc", "auroc_matched", "recall_at_100", "
 KINDS = {"planted": "planted modules", "annotated": "annotated modules", "bare": "no truth", "genes": "held-out genes"}
 _HEADLINES = {"planted": "micro_f1", "annotated": "micro_f1", "bare": "modularity", "genes": "auroc"}
 _TRACKS = {
-    "default": "Each method runs at its defaults, and is told nothing of the truth.",
+    "default": "Methods are told nothing of the truth, and keep their defaults unless the experiment sets others.",
     "known-k": "Each method is told the true number of modules, or takes the grid point that comes nearest to it.",
     "oracle": "Each method's setting is chosen by its score against the truth: an upper bound, out of a user's reach.",
 }

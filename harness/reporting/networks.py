@@ -101,7 +101,8 @@ def draw_edges(graph: Graph, places: Floats) -> Markup:
     kept = np.lexsort((np.random.default_rng(0).random(len(weights)), -weights))[:_MOST_EDGES]
     ends = [f"{x:.1f} {y:.1f}" for x, y in places.tolist()]
     path = "".join(f"M{ends[i]}L{ends[j]}" for i, j in zip(sources[kept].tolist(), targets[kept].tolist(), strict=True))
-    return element("path", d=Markup(path), fill="none", stroke="#c3c9cf", stroke_width=0.4 if len(kept) > 300 else 0.8)
+    stroke, width = ("#d5dade", 0.4) if len(kept) > 300 else ("#c3c9cf", 0.8)
+    return element("path", d=Markup(path), fill="none", stroke=stroke, stroke_width=width)
 
 
 def shared_edges(key: str) -> Callable[[Graph, Floats], Markup]:

@@ -92,12 +92,13 @@ def _draw_panels(dataset: Dataset, panels: list[tuple[str, str, Modules | None]]
     points, edges = layout(graph, None if truth is None else colours(truth, None)), shared_edges(key)
     columns = min(len(panels), 3 if len(panels) in (5, 6) else 5)
     size, drawings = min(320, 1040 / columns - 12), []
+    blank = 0.85 * size * float(points[:, 1].min())  # The square's empty part, above and below a wide graph.
     for title, subtitle, found in panels:
         drawing = Drawing(size, size, [])
         if found is not None:
             ringed = np.flatnonzero(found.counts > 1).tolist()
             drawing = draw_graph(graph, colours(found, truth), points=points, size=size, ringed=ringed, edges=edges)
-        drawings.append(titled(drawing, title, subtitle))
+        drawings.append(titled(Drawing(size, size - 2 * blank, [drawing.at(0, -blank)]), title, subtitle))
     return grid(drawings, columns)
 
 

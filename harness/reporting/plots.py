@@ -76,7 +76,8 @@ def scatter_plot(axes: Axes, points: dict[int, Point], names: Sequence[str], x_n
     width = axes.right + text_width(*names) + 16
     taken = [(x - 5, y - 5, x + 5, y + 5) for x, y in places.values()]
     for series, (x, y) in places.items():
-        box = _free_box(x, y, text_width(names[series]), taken, (axes.left + 2, 0, width, axes.bottom - 2))
+        bounds = (axes.left + 2, 0, width, axes.bottom - 2)
+        box = _free_box(x, y, text_width(names[series]), taken, bounds, leading=(x, y) in front)
         taken.append(box)
         nearest = (min(max(x, box[0]), box[2]), min(max(y, box[1]), box[3]))
         if math.dist(nearest, (x, y)) > 9:
@@ -87,9 +88,11 @@ def scatter_plot(axes: Axes, points: dict[int, Point], names: Sequence[str], x_n
     return Drawing(max(axes.right + 20, *(box[2] + 4 for box in taken)), axes.bottom + 44, marks)
 
 
-def _free_box(x: float, y: float, width: float, taken: Sequence[Box], bounds: Box) -> Box:
+def _free_box(x: float, y: float, width: float, taken: Sequence[Box], bounds: Box, leading: bool) -> Box:
     """The nearest place for a point's name that covers no point and no other name, or else the one to its right."""
     corners = [(x + 8, y - 7), (x - 8 - width, y - 7), (x - width / 2, y - 21), (x - width / 2, y + 7)]
+    if leading:  # The dashed line takes up the right and the underside.
+        corners = [corners[i] for i in (1, 2, 0, 3)]
     for step in range(1, 20):
         corners += [(left, y - 7 + sign * 14 * step) for sign in (-1, 1) for left in (x + 12, x - 12 - width)]
     for left, top in corners:

@@ -90,7 +90,7 @@ def time_figures(track: Track) -> Iterator[Figure]:
         if not drawn:
             continue
         points = {i: Point(time[i], score[i], hollow=failed[i]) for i in drawn}
-        axes = Axes(logarithmic(time[drawn]), linear(score[drawn]), 560, 320, top=36)
+        axes = Axes(logarithmic(time[drawn]), linear(score[drawn]), 560, 320, left=72, top=36)
         title = MEASURES[metric].title
         caption = (
             f"Means over {counted(len(datasets), 'dataset')}. No method beats one on the dashed line on both counts."

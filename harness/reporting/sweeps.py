@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from harness.reporting.axes import Axes, Scale, linear, swept
 from harness.reporting.figure import Figure
 from harness.reporting.measures import GENES, MEASURES, headline
@@ -101,12 +103,14 @@ def _figure(track: Track, name: str, parameter: str, panels: Sequence[Panel]) ->
     # Panels of one metric share a scale, so that they can be compared by eye.
     heights: dict[str, list[float]] = {}
     for panel, (_, lines) in zip(panels, plotted, strict=True):
-        heights.setdefault(panel.metric, []).extend(point.y for line in lines.values() for point in line)
+        for point in (point for line in lines.values() for point in line):
+            bar = np.clip([point.y - point.deviation, point.y + point.deviation], MEASURES[panel.metric].floor, 1)
+            heights.setdefault(panel.metric, []).extend([point.y, *bar])
     columns = 1 if len(panels) == 1 else 2 if len(panels) in (2, 4) else 3
     drawings: list[Drawing] = []
     for panel, (scale, lines) in zip(panels, plotted, strict=True):
-        width = max((560, 340, 220)[columns - 1], len(scale.ticks) * (text_width(*scale.ticks.values()) + 4))
-        axes = Axes(scale, linear(heights[panel.metric]), width, (320, 220, 160)[columns - 1])
+        width = max((560, 340, 210)[columns - 1], len(scale.ticks) * (text_width(*scale.ticks.values()) + 4))
+        axes = Axes(scale, linear(heights[panel.metric]), width, (320, 220, 160)[columns - 1], left=72)
         drawings.append(titled(line_plot(axes, lines, names, parameter, MEASURES[panel.metric].title), panel.title))
     title = f"Score against {parameter}, {track.title}"
     return Figure(f"{name} {track.name}", title, _CAPTION, with_legend(grid(drawings, columns), names))

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import Any, Literal
 
 from harness.reporting.measures import MEASURES
@@ -28,14 +29,27 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """``corner`` heads the rows' names. The ``footer`` stays at the bottom when the rows are sorted."""
+    """``corner`` heads the rows' names. The ``footer`` stays at the bottom when the rows are sorted.
+
+    In a table with a column per method, ``methods`` is their number; any further column is for reference.
+    """
 
     title: str
     corner: str
     columns: Sequence[str]
     rows: Sequence[Row]
     footer: Sequence[Row] = ()
-    notes: Sequence[str] = field(default_factory=tuple)
+    notes: Sequence[str] = ()
+    methods: int = 0
+
+    def for_a_page(self) -> "Table":
+        """The table with a row per method, if that helps it to fit the width of a page."""
+        rows = [*self.rows, *self.footer]
+        if self.methods <= max(6, len(rows)):
+            return self
+        turned = [Row(name, [row.cells[i] for row in rows]) for i, name in enumerate(self.columns)]
+        names = [row.name for row in rows]
+        return Table(self.title, "method", names, turned[: self.methods], turned[self.methods :], self.notes)
 
 
 def score_cell(cell: Any) -> Cell:
@@ -77,7 +91,7 @@ def legend(tables: Sequence[Table], best: str, tie: str) -> str:
     meanings = {
         "Mean ± standard deviation over seeds.": spread,
         f"{best} best mean.": any(cell.standing == "best" for cell in cells),
-        f"{tie} tied with the best (paired t-test, Holm-corrected p of 0.05 or more).": any(
+        f"{tie} tied: these seeds cannot tell it from the best (paired t-test, Holm-corrected p of 0.05 or more).": any(
             cell.standing == "tie" for cell in cells
         ),
         "(same): these seeds all agree, though others may not.": any("(same)" in cell.text for cell in cells),
@@ -94,18 +108,13 @@ def blocks(widths: Sequence[int], room: int) -> Iterator[range]:
     >>> list(blocks([10] * 5, 45))
     [range(0, 3), range(3, 5)]
     """
-
-    def split(most: int) -> list[int]:
-        starts = [0]
-        for i in range(1, len(widths)):
-            if sum(widths[starts[-1] : i + 1]) > room or i - starts[-1] == most:
-                starts.append(i)
-        return starts
-
-    fewest = split(len(widths))
-    even = split(math.ceil(len(widths) / len(fewest)))
-    starts = even if len(even) == len(fewest) else fewest
-    return map(range, starts, [*starts[1:], len(widths)])
+    starts = [0]
+    for i in range(1, len(widths)):
+        if sum(widths[starts[-1] : i + 1]) > room:
+            starts.append(i)
+    even = [math.ceil(i * len(widths) / len(starts)) for i in range(len(starts) + 1)]
+    fits = all(sum(widths[start:end]) <= room for start, end in pairwise(even))
+    return starmap(range, pairwise(even if fits else [*starts, len(widths)]))
 
 
 def printable(text: str) -> str:

@@ -40,6 +40,10 @@ class Track:
     def title(self) -> str:
         return track_title(self.name)
 
+    @property
+    def jobs(self) -> int:
+        return sum({(dataset, entrant): cell.jobs for (dataset, _, entrant), cell in self.cells.items()}.values())
+
     def by_kind(self) -> dict[str, list[str]]:
         groups = {kind: [label for label, its in self.datasets.items() if its == kind] for kind in KINDS}
         return {kind: labels for kind, labels in groups.items() if labels}

@@ -170,3 +170,17 @@ def test_reporting_imports_no_slow_library():
     code = "import sys, harness.reporting.files, harness.reporting.terminal; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"matplotlib", "scipy.stats", "sklearn", "igraph", "networkx", "numba"} & set(loaded)
+
+
+def test_many_methods_run_down_a_page_and_across_markdown(wide_run):
+    write_report(wide_run)
+    tex, md = ((wide_run.folder / name).read_text(encoding="utf-8") for name in ("table.tex", "table.md"))
+    assert "| dataset | ap | bp | ecg |" in md
+    assert r"method & lfr-100 & lfr-500 & lfr-1000 & lfr-2000 & mean rank \\" in tex
+    assert re.findall(r"\d+\.\d+", re.search("^bp &.*", tex, re.MULTILINE)[0])[::2] == [
+        "0.240",
+        "0.250",
+        "0.260",
+        "0.270",
+        "15.00",
+    ]

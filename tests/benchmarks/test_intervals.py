@@ -1,0 +1,53 @@
+"""How often five seeds give an interval that covers the mean of a hundred.
+
+The test runs the main job on 100 seeds. For a run that exists: python tests/benchmarks/test_intervals.py RUN/scores.csv
+"""
+
+import sys
+
+import numpy as np
+import pandas
+from scipy import stats
+
+import harness
+from harness.reporting.measures import MEASURES
+from harness.scoring.statistics import TOLERANCE, interval
+
+
+def coverage(scores, *, metric="micro_f1", seeds=5, draws=4000, seed=0):
+    """A row per cell of the scores: the share of resamples whose interval covers the mean of all its seeds.
+
+    ``varied`` counts only the resamples whose seeds differ. ``student`` is for the plain t interval, and the widths
+    are medians. Seeds are drawn with replacement, so that the cell's own seeds are exactly the population.
+    """
+    rng, rows = np.random.default_rng(seed), {}
+    cells = scores.dropna(subset=metric).fillna({"variant": ""}).groupby(["track", "dataset", "method", "variant"])
+    for key, cell in cells:
+        values = cell.groupby("seed")[metric].mean().to_numpy()
+        samples, mean = rng.choice(values, (draws, seeds)), values.mean()
+        low, high = interval(samples, MEASURES[metric].floor)
+        covered, varied = (low <= mean + TOLERANCE) & (mean <= high + TOLERANCE), np.ptp(samples, axis=1) > TOLERANCE
+        margin = stats.t.ppf(0.975, seeds - 1) * stats.sem(samples, axis=1)
+        rows[key] = {
+            "seeds": len(values),
+            "covered": covered.mean(),
+            "varied": covered[varied].mean() if varied.any() else np.nan,
+            "width": np.median(high - low),
+            "student": np.mean(np.abs(samples.mean(axis=1) - mean) <= margin + TOLERANCE),
+            "student_width": np.median(2 * margin),
+        }
+    return pandas.DataFrame.from_dict(rows, orient="index")
+
+
+def describe(table):
+    return f"{table.round(3).to_string()}\n\n{table.agg(['mean', 'median', 'min']).round(3).to_string()}"
+
+
+def test_intervals_cover_the_mean_on_the_main_job(tmp_path):
+    table = coverage(harness.run(methods="all", datasets="lfr", seeds=100, out=tmp_path))
+    print(describe(table))
+    assert table["covered"].mean() >= 0.9
+
+
+if __name__ == "__main__":
+    print(describe(coverage(pandas.read_csv(sys.argv[1]))))
