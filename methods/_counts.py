@@ -40,7 +40,7 @@ def most_modular(graph: Graph, split: Callable[[int], Ints], most: int, resoluti
 
     def best_after(*counts: int) -> int:
         for count in counts:
-            if 1 <= count <= most and count not in tried:
+            if count not in tried:
                 labels = split(count)
                 # Rounded, so that the smallest of equally good counts wins whatever the order of the sums.
                 tried[count] = round(harness.modularity(graph, labels, resolution=resolution), 12), labels
@@ -51,7 +51,9 @@ def most_modular(graph: Graph, split: Callable[[int], Ints], most: int, resoluti
         best = best_after(count)
         if rung - ladder.index(best) == 2:
             break
-    step = best // 5
-    while step:
-        best, step = best_after(best - step, best + step), (step + 1) // 2 if step > 1 else 0
-    return tried[best][1]
+    while True:
+        below = max((count for count in tried if count < best), default=best)
+        above = min((count for count in tried if count > best), default=best)
+        if best - below <= 1 and above - best <= 1:
+            return tried[best][1]
+        best = best_after((below + best) // 2, (best + above) // 2)

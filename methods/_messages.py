@@ -11,14 +11,25 @@ def propagate(similarity: Floats, damping: float, iterations: int, patience: int
     responsibility, availability = np.zeros((2, size, size), np.float32)
     support = np.zeros(size, np.float32)
     chosen, steady = np.zeros(size, bool), 0
+    preferences, floor = similarity.diagonal().copy(), -5.0
+    # If preferences are below all similarities, no exemplar is best left alone, and more than this many is a stall.
+    most = size // 2 if preferences.max() < -1 else size
     for iteration in range(iterations):
+        # Begun at a very low preference, the messages overshoot and stall with every node an exemplar: ease it in.
+        np.fill_diagonal(similarity, np.maximum(preferences, floor + preferences - preferences.min()))
+        if floor > preferences.min():
+            floor, steady = floor * (1 + (1 - damping) / 4), 0
         support = _sweep(similarity, responsibility, availability, support, np.float32(damping))
         # A sweep brings each availability up to date just before it is used, so the diagonal is one step behind.
         own = responsibility.diagonal()
         now = own + damping * availability.diagonal() + (1 - damping) * (support - own) > 0
         chosen, steady = now, steady + 1 if (now == chosen).all() else 1
         if iteration >= patience and steady >= patience and chosen.any():
-            return np.flatnonzero(chosen), True
+            if chosen.sum() <= most:
+                return np.flatnonzero(chosen), True
+            # Hundreds of twins, such as a hub's leaves, swing together. Start again with more damping.
+            responsibility[:] = availability[:] = support[:] = 0
+            damping = (2 + damping) / 3
     return np.flatnonzero(chosen), False
 
 
@@ -26,7 +37,7 @@ def propagate(similarity: Floats, damping: float, iterations: int, patience: int
 def _sweep(
     similarity: Floats, responsibility: Floats, availability: Floats, support: Floats, keep: np.float32
 ) -> Floats:
-    """Update both messages, a row at a time. ``support`` is each node's own responsibility plus others' positive ones."""
+    """Update both messages, a row at a time. ``support`` is a node's own responsibility plus the positive others."""
     size = len(similarity)
     zero, take = np.float32(0), np.float32(1) - keep
     ceiling = np.float32(-1e-20)  # Not 0: a message that decays towards it becomes subnormal, which is very slow.

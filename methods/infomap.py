@@ -9,8 +9,8 @@ from ._graphs import rescaled, within_components
 
 
 @method("infomap", grid={"markov_time": [0.5, 0.65, 0.8, 0.9, 1.0, 1.5, 2.0, 4.0]})
-def infomap(graph: Graph, *, seed: int, markov_time: float = 1.0, trials: int = 10, directed: bool = True) -> Ints:
-    """The two-level map equation, by its authors' package. Uses weights and directions.
+def infomap(graph: Graph, *, seed: int, markov_time: float = 1.0, trials: int = 10, directed: bool = False) -> Ints:
+    """The two-level map equation, by its authors' package. Uses weights, and directions if ``directed``.
 
     The best of ``trials`` runs is kept. A longer ``markov_time`` gives larger modules.
     """

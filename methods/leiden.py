@@ -14,7 +14,7 @@ def leiden(
     *,
     seed: int,
     resolution: float = 1.0,
-    iterations: int = -1,
+    iterations: int = 2,
     engine: Literal["leidenalg", "igraph"] = "leidenalg",
 ) -> list[int]:
     """Modularity optimisation that keeps modules connected. Uses weights and directions.

@@ -24,19 +24,24 @@ def directions(
     negatives: int = 5,
     p: float = 1.0,
     q: float = 1.0,
+    directed: bool = False,
 ) -> Floats:
     """Centred node2vec vectors of length 1."""
     if not graph.edge_count:
         return np.zeros((len(graph), 1), np.float32)
     shape = {"dimensions": dimensions, "walks": walks, "length": length, "window": window, "epochs": epochs}
-    vectors = harness.node2vec(rescaled(graph), seed=seed, negatives=negatives, p=p, q=q, **shape)  # type: ignore[arg-type]
+    walked = rescaled(graph) if directed else symmetric(graph)
+    vectors = harness.node2vec(walked, seed=seed, negatives=negatives, p=p, q=q, **shape)  # type: ignore[arg-type]
     vectors = vectors - vectors[symmetric(graph).degrees > 0].mean(axis=0)
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30))
 
 
 @method("n2v-kmeans", prepare=directions)
 def n2v_kmeans(graph: Graph, *, seed: int, prepared: Floats, k: int | None = None, restarts: int = 10) -> Ints:
-    """k-means on node2vec vectors, for k modules or the most modular count. Uses weights and directions."""
+    """k-means on node2vec vectors, for k modules or the most modular count.
+
+    Uses weights, and directions if ``directed``.
+    """
     require_count("n2v-kmeans.restarts", restarts)
     graph = symmetric(graph)
     positions = np.flatnonzero(graph.degrees) if k is None else sharing_k(graph, k)

@@ -17,7 +17,7 @@ def memories(graph: Graph, *, seed: int, rounds: int = 100) -> Ints:
     lengths = np.ones(len(graph), np.int32)
     generator = np.random.default_rng(seed)
     for _ in range(rounds):
-        order, stream = generator.permutation(len(graph)), generator.integers(2**62)
+        order, stream = generator.permutation(len(graph)), int(generator.integers(2**62))
         _listen(matrix.indptr, matrix.indices, matrix.data, order, stream, memory, lengths)
     return memory
 

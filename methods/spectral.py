@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from harness import Floats, Graph, Ints, method, require_memory
+from harness import Floats, Graph, Ints, Unconverged, method, require_memory
 
 from ._checks import require
 from ._counts import most_modular, sharing_k
@@ -52,7 +52,7 @@ def _given(graph: Graph, k: int, regularisation: float, seed: int) -> Ints:
 
 
 def _inferred(graph: Graph, regularisation: float, seed: int) -> Ints:
-    """Modularity is a sum over components, so each finds its own count, at the resolution of its share of the weight."""
+    """Modularity is a sum over components, so each finds its own count, with its share of the weight as resolution."""
     labels, total = np.arange(len(graph)), graph.adjacency.data.sum()
     for positions, matrix in blocks(graph):
         volume = matrix.data.sum()
@@ -79,7 +79,7 @@ def _search(graph: Graph, resolution: float, regularisation: float, seed: int) -
 def _leading(matrix: csr_array, count: int, regularisation: float, seed: int) -> tuple[Floats, Floats]:
     """Up to ``count`` of a connected graph's largest eigenvalues, largest first, and their eigenvectors as columns."""
     from scipy.sparse import diags_array
-    from scipy.sparse.linalg import eigsh
+    from scipy.sparse.linalg import ArpackNoConvergence, eigsh
 
     size, strengths = matrix.shape[0], matrix.sum(axis=1)
     scale = diags_array((strengths + regularisation * strengths.mean()) ** -0.5)
@@ -90,7 +90,10 @@ def _leading(matrix: csr_array, count: int, regularisation: float, seed: int) ->
     else:
         require_memory(48 * size * count, f"a set of {count:,} eigenvectors")
         start = np.random.default_rng(seed).standard_normal(size)
-        values, vectors = eigsh(matrix, count, which="LA", v0=start, tol=1e-4)
+        try:
+            values, vectors = eigsh(matrix, count, which="LA", v0=start, tol=1e-4)
+        except ArpackNoConvergence:
+            raise Unconverged("the eigenvectors did not converge. Try another spectral.regularisation.") from None
     return values[::-1][:count], vectors[:, ::-1][:, :count]
 
 
