@@ -62,7 +62,8 @@ def swept(values: Sequence[str]) -> Scale:
         numbers = [float(value) for value in values]
     except ValueError:
         numbers = [math.nan]
-    if all(map(math.isfinite, numbers)) and len(set(numbers)) == len(values) > 1:
+    numeric = all(map(math.isfinite, numbers)) and len(set(numbers)) == len(values) > 1
+    if numeric:
         names = [f"{number:,.10g}" for number in numbers]
         choices = [numbers, [math.log(number) for number in numbers]] if min(numbers) > 0 else [numbers]
     else:
@@ -70,10 +71,10 @@ def swept(values: Sequence[str]) -> Scale:
     shares = max(map(_shares, choices), key=lambda shares: round(_smallest_gap(shares), 6))
     places = {value: 0.06 + 0.88 * share for value, share in zip(values, shares, strict=True)}
     ticks: dict[str, str] = {}
-    last = -1.0
+    # Of numbers that crowd together only the first is named; every word is.
+    last, crowded = -1.0, max(0.55 / len(values), 0.07) if numeric else 0
     for value, name in sorted(zip(values, names, strict=True), key=lambda tick: places[tick[0]]):
-        # Of numbers that crowd together, only the first is named.
-        if places[value] - last >= 0.55 / len(values):
+        if places[value] - last >= crowded:
             ticks[value], last = name, places[value]
     return Scale(places.__getitem__, ticks)
 

@@ -15,12 +15,15 @@ from harness.reporting.tables import p_text
 from harness.reporting.tracks import Track
 from harness.scoring.statistics import critical_difference, friedman_p
 
+# Each method is named in these figures, and more names than this cannot be read.
+MOST_METHODS = 50
+
 
 def rank_figures(track: Track) -> Iterator[Figure]:
     for kind, datasets in track.by_kind().items():
         ranks = track.ranks(datasets, headline(kind))
         count, methods = ranks.shape
-        if count < 2 or methods < 2:
+        if count < 2 or not 2 <= methods <= MOST_METHODS:
             continue
         difference = critical_difference(methods, count)
         caption = (
@@ -80,7 +83,7 @@ def time_figures(track: Track) -> Iterator[Figure]:
     for kind, labels in track.by_kind().items():
         metric = headline(kind)
         datasets = [label for label in labels if not np.isnan(track.table([label], metric)).all()]
-        if not datasets:
+        if not datasets or len(names) > MOST_METHODS:
             continue
         scores, seconds = track.table(datasets, metric), track.table(datasets, "seconds")
         # A mean over the easy datasets alone would flatter a method, so it needs a score on every one.

@@ -28,12 +28,13 @@ def interval(scores: ArrayLike, floor: ArrayLike = 0.0, ceiling: ArrayLike = 1.0
     """A 95% interval for the mean of scores that lie between a floor and a ceiling; NaN for a single score.
 
     It spans Student's interval and the same interval on the logit scale. The second reaches further away from a bound
-    that the scores pile up against, which is where the rare bad seed lies that a small sample has missed.
+    that the scores pile up against, which is where the rare bad seed lies that a small sample has missed. Both are
+    widened by 1 + 1/n, since the coverage that skew costs a two-sided interval is of the order of 1/n.
 
     >>> np.round(interval([0.50, 0.52, 0.48, 0.51, 0.49]), 3).tolist()
-    [0.48, 0.52]
+    [0.476, 0.524]
     >>> np.round(interval([1, 1, 1, 1, 0.95]), 3).tolist()
-    [0.857, 1.0]
+    [0.774, 1.0]
 
     Scores that all agree show no spread to measure. All they rule out is a large share of seeds that would disagree,
     and the interval lets the largest share left (45%, after five seeds) score anything at all.
@@ -46,11 +47,12 @@ def interval(scores: ArrayLike, floor: ArrayLike = 0.0, ceiling: ArrayLike = 1.0
     count, mean, deviation = moments(scores)
     span = np.subtract(ceiling, floor)
     centre = np.clip((mean - floor) / span, TOLERANCE, 1 - TOLERANCE)
-    margin = stdtrit(count - 1, 1 - ALPHA / 2) * deviation / span / np.sqrt(np.maximum(count, 1))
+    seeds = np.maximum(count, 1)
+    margin = stdtrit(count - 1, 1 - ALPHA / 2) * (1 + 1 / seeds) * deviation / span / np.sqrt(seeds)
     stretched = margin / (centre * (1 - centre))
     low = np.minimum(centre - margin, expit(logit(centre) - stretched))
     high = np.maximum(centre + margin, expit(logit(centre) + stretched))
-    agreeing = ALPHA ** (1 / np.maximum(count, 1))
+    agreeing = ALPHA ** (1 / seeds)
     low = np.where(deviation == 0, agreeing * centre, low)
     high = np.where(deviation == 0, 1 - agreeing * (1 - centre), high)
     return np.minimum(floor + span * low.clip(0, 1), mean), np.maximum(floor + span * high.clip(0, 1), mean)
@@ -90,9 +92,12 @@ def ranks(scores: ArrayLike) -> Floats:
     >>> ranks([0.9, np.nan, 1.0, 0.9]).tolist()
     [2.5, 4.0, 1.0, 2.5]
     """
-    values = np.nan_to_num(np.asarray(scores, np.float64), nan=-1e300)
-    lead = values[..., None, :] - values[..., None]
-    return np.asarray(0.5 + (lead > TOLERANCE).sum(axis=-1) + (np.abs(lead) <= TOLERANCE).sum(axis=-1) / 2)
+    values = -np.nan_to_num(np.asarray(scores, np.float64), nan=-1e300)
+    order, place = np.argsort(values, axis=-1), np.arange(values.shape[-1])
+    steps = np.diff(np.take_along_axis(values, order, -1), prepend=-np.inf, append=np.inf) > TOLERANCE
+    first = np.maximum.accumulate(np.where(steps[..., :-1], place, 0), axis=-1)
+    last = np.minimum.accumulate(np.where(steps[..., 1:], place, len(place))[..., ::-1], axis=-1)[..., ::-1]
+    return np.take_along_axis(1 + (first + last) / 2, np.argsort(order, axis=-1), -1)
 
 
 def against_best(scores: Floats, eligible: Bools) -> tuple[Bools, Floats]:

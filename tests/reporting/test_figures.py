@@ -132,3 +132,11 @@ def test_two_swept_parameters_of_a_method_give_a_line_per_value_of_the_other(mak
         "svm[q=0.01]: 0.210",
     ]
     assert {"svm[p=2]", "svm[p=20]", "q", "AUROC"} <= set(words(by_q.drawing))
+
+
+def test_a_sweep_of_hundreds_of_values_is_one_readable_curve(make_run):
+    (track,) = tracks_of(make_run({"d": {("m", f"x={x}"): [x / 300] for x in range(300)}}))
+    (figure,) = method_sweeps(track)
+    assert len(words(figure.drawing, "title")) == 300
+    assert figure.drawing.width < 900
+    assert not list(time_figures(track))
