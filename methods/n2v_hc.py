@@ -1,5 +1,6 @@
 """N2V-HC (Wang et al. 2020, doi:10.3389/fbioe.2020.00418): node2vec, average linkage and the dynamic tree cut."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -9,7 +10,8 @@ import numpy as np
 import harness
 from harness import Dendrogram, Floats, Graph, Ints, Modules, average_linkage, cut_tree, method, node2vec
 
-SPLITS = range(5)
+SIZES = (3, 5, 7, 10, 15, 20, 50, 100, 200)
+SPLITS = (0, 1, 2, 3, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +33,12 @@ def embed_and_link(
     p: float = 1.0,
     q: float = 1.0,
     trainer: Literal["numba", "gensim"] = "numba",
+    follow_directions: bool = False,
     normalise: bool = True,
     matrix_free: bool | None = None,
 ) -> Embedded:
+    # Arcs lead every walk to the same hubs, and so blur modules that the plain edges keep apart.
+    graph = graph if follow_directions else graph.undirected()
     shape = {"dimensions": dimensions, "walks": walks, "length": length, "window": window, "epochs": epochs}
     vectors = node2vec(graph, seed=seed, negatives=negatives, p=p, q=q, trainer=trainer, hierarchical=False, **shape)
     if normalise and len(graph):
@@ -43,7 +48,7 @@ def embed_and_link(
     return Embedded(vectors, average_linkage(vectors, matrix_free=matrix_free))
 
 
-@method("n2v-hc", prepare=embed_and_link, grid={"min_module_size": [3, 5, 10, 20, 50, 100, 200], "deep_split": SPLITS})
+@method("n2v-hc", prepare=embed_and_link, grid={"min_module_size": SIZES, "deep_split": SPLITS})
 def n2v_hc(
     graph: Graph,
     *,
@@ -52,13 +57,39 @@ def n2v_hc(
     deep_split: int | None = None,
     pam_respects_dendro: bool = False,
 ) -> Modules:
-    """N2V-HC (Wang et al. 2020): node2vec, average linkage and the dynamic tree cut."""
+    """node2vec, average linkage and the dynamic tree cut (Wang et al. 2020). Uses weights, and directions if asked.
+
+    Where ``min_module_size`` or ``deep_split`` is not given, the cut of highest modularity is taken.
+    """
+    graph = graph.undirected()
+    component = np.zeros(len(graph), np.int64)
+    if min_module_size is None:  # Only a size that the user asks for is a reason to join what no path joins.
+        for number, members in enumerate(graph.components()):
+            component[members] = number
+
+    def tidied(labels: Ints) -> Ints:
+        return np.where((labels < 0) | (graph.degrees == 0), -1, labels * len(graph) + component)
 
     @cache
     def cut(size: int, split: int) -> Ints:
-        return cut_tree(prepared.dendrogram, size, split, pam_respects_dendro=pam_respects_dendro)
+        return tidied(cut_tree(prepared.dendrogram, size, split, pam_respects_dendro=pam_respects_dendro))
 
-    sizes = [3, 5, 10, 20, 50, 100, 200] if min_module_size is None else [min_module_size]
-    cuts = [(size, split) for size in sizes for split in (SPLITS if deep_split is None else [deep_split])]
-    best = max(cuts, key=lambda at: harness.modularity(graph, cut(*at))) if len(cuts) > 1 else cuts[0]
-    return Modules.from_labels(cut(*best), dendrogram=prepared.dendrogram.merges)
+    @cache
+    def merit(size: int, split: int) -> float:
+        return harness.modularity(graph, cut(size, split))
+
+    sizes = SIZES if min_module_size is None else [min_module_size]
+    labels = cut(*_climb(merit, sizes, SPLITS if deep_split is None else [deep_split]))
+    if min_module_size is None:  # A graph may be too small, or too uniform, for any branch to stand out.
+        labels = max(labels, tidied(np.zeros_like(labels)), key=lambda each: harness.modularity(graph, each))
+    return Modules.from_labels(labels, dendrogram=prepared.dendrogram.merges)
+
+
+def _climb(merit: Callable[[int, int], float], sizes: Sequence[int], splits: Sequence[int]) -> tuple[int, int]:
+    """The best size for a split and the best split for that size, in turn, until neither changes."""
+    best, last = (sizes[0], splits[len(splits) // 2]), None
+    while best != last and len(sizes) * len(splits) > 1:
+        last = best
+        best = max([best, *((size, best[1]) for size in sizes)], key=lambda at: merit(*at))
+        best = max([best, *((best[0], split) for split in splits)], key=lambda at: merit(*at))
+    return best

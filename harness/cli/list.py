@@ -48,6 +48,8 @@ def list_(
 
 
 def _summary(plugin: Plugin) -> str:
+    if plugin.kind == "dataset" and plugin.defaults:  # Its family shares the docstring.
+        return " ".join(f"{name}={value}" for name, value in plugin.defaults.items())
     return " ".join(plugin.help.split("\n\n")[0].replace("``", "").split())
 
 

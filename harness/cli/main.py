@@ -10,7 +10,10 @@ import typer
 
 from harness.core.errors import InputError, Skipped, Unconverged
 
-COMMANDS = ["run", "report", "check", "list", "new", "verify", "generate", "cluster", "score", "embed", "modules", "compare", "rank"]
+COMMANDS = (
+    *("run", "report", "check", "list", "new", "verify", "generate"),
+    *("cluster", "score", "embed", "modules", "compare", "rank"),
+)
 
 
 def _show_version(asked: bool) -> None:

@@ -22,13 +22,16 @@ from harness.embedding.steps import GROUP, aligned_rows, descend
 from harness.embedding.walks import END, Walks
 
 FIRST_RATE, LAST_RATE = 0.025, 0.0001
+LONG = 4.0
+"""Past this mean squared length of the vectors, the rate falls in proportion. A heavy draw of noise jolts a long vector
+more; the vectors would still serve k-means, but the jitter lifts the dendrogram, and its cut loses half its score."""
 THINNING = 0.001
 """word2vec's ``sample``: a node with much more than this share of all steps is left out of some walks."""
 
 _VISITS_PER_ROUND = 4
 _LEAST_ROUNDS = 50
 _BUFFER = 256
-_SHARING = 32  # So many consecutive nodes draw the same noise in a round, which keeps it in the cache.
+_SHARING = 256  # So many consecutive nodes draw the same noise in a round, which keeps it in the cache.
 
 
 class _Round(NamedTuple):
@@ -65,6 +68,7 @@ def skipgram(walks: Walks, *, seed: int, dimensions: int, window: int, epochs: i
     for number, (first, last) in enumerate(bounds):
         stream = derive_seed(seed, "round", number)
         rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * (number + 0.5) / len(bounds)
+        rate *= LONG / max(float(np.square(vectors[:: 1 + size // 256]).sum(axis=1).mean()), LONG)
         current = _Round(*_index(walks.between(first, last), kept, window, stream), window, rate, stream + 1)
         tasks = min(thread_count(), 1 + len(current.visits) // 2000)
         splits = np.searchsorted(current.start, np.linspace(0, len(current.visits), tasks + 1)).tolist()

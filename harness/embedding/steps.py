@@ -41,7 +41,7 @@ def descend(
     weight: np.float32,
     rate: np.float32,
 ) -> int:
-    """Draw a row toward its first ``count`` partners and away from as many rows of the pool; return the pool's place."""
+    """Pull a row toward ``count`` partners, and push it from as many of the pool. Returns the place in the pool."""
     zero, one = np.float32(0), np.float32(1)
     for at in range(0, count, GROUP):
         if drawn + GROUP > len(pool):

@@ -38,7 +38,8 @@ def program_method(
     are the defaults, are filled in too. No shell is involved. ``layout`` is "lines" (a module on each) or "table"
     (node, module).
 
-    >>> mcl = program_method("mcl-c", ["mcl", "{graph}", "--abc", "-I", "{inflation}", "-o", "{modules}"], inflation=2.0)
+    >>> command = ["mcl", "{graph}", "--abc", "-I", "{inflation}", "-o", "{modules}"]
+    >>> mcl = program_method("mcl-program", command, inflation=2.0)
     """
     if isinstance(command, str):
         raise TypeError('give the command as a list of words, as in ["mcl", "{graph}"]')
