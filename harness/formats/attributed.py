@@ -1,40 +1,28 @@
-"""GML, GraphML and Pajek. igraph parses them; a scan beforehand holds them to the limits and finds each edge's line."""
+"""GML, GraphML and Pajek, which igraph parses."""
 
 import re
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from html import unescape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from xml.parsers import expat
 
 import numpy as np
 
 from harness.core.errors import InputError, unknown
 from harness.core.notes import counted, note
 from harness.core.types import FilePath, Floats
-from harness.formats.edges import Edges, Options, check_declared
-from harness.formats.headers import named_weight
+from harness.formats.columns import named_weight
+from harness.formats.edges import Edges, Options
 from harness.formats.numbers import parse_numbers
+from harness.formats.scans import Scan, scan_gml, scan_graphml, scan_pajek
 from harness.formats.tables import key
 from harness.formats.text import MB, shown
 
 MAX_MARKUP_BYTES = 512 * MB
-MAX_DEPTH = 30
 
-_GML_TOKEN = re.compile(rb'"[^"]*"|^#[^\n]*|\bedge\s*\[|[\[\]]|\b(\w+)\s+[+-]?(?i:nan)\b', re.MULTILINE)
 _CHARACTER = re.compile(r"&#(\d{1,7}|x[0-9a-fA-F]{1,6});|&[A-Za-z](acute|grave|uml|circ|tilde|cedil|ring|slash);")
-
-
-@dataclass
-class _Scan:
-    """Each edge's line, whether it is an arc (where edges may differ), and the attributes given as blank or NaN."""
-
-    lines: list[int] = field(default_factory=list)
-    arcs: list[bool] = field(default_factory=list)
-    void: dict[tuple[int, str], str] = field(default_factory=dict)
 
 
 def read_attributed(data: bytes, path: FilePath, kind: str, options: Options) -> Edges:
@@ -44,7 +32,7 @@ def read_attributed(data: bytes, path: FilePath, kind: str, options: Options) ->
         raise InputError(f"the file is over {limit}. Save the network as an edge list.", path)
     if kind == "GraphML":
         data = re.sub(rb"\A(\s*)<\?xml[^>]*>", rb"\1", data)  # It may name an encoding that the text no longer has.
-    scan = {"GML": _scan_gml, "GraphML": _scan_graphml, "Pajek": _scan_pajek}[kind](data, path)
+    scan = {"GML": scan_gml, "GraphML": scan_graphml, "Pajek": scan_pajek}[kind](data, path)
     graph = _parse(data, path, kind)
     try:
         nodes, links = ({name: each[name] for name in each.attributes()} for each in (graph.vs, graph.es))
@@ -56,7 +44,7 @@ def read_attributed(data: bytes, path: FilePath, kind: str, options: Options) ->
         nodes["id"] = [attribute_text(value).replace("&#38;", "&") for value in nodes["id"]]
     ends = np.array(graph.get_edgelist(), np.int32).reshape(-1, 2)
     if len(scan.lines) != len(ends):
-        scan = _Scan([0] * len(ends))
+        scan = Scan([0] * len(ends))
     weights, texts = _weights(links, scan, path, options) if options.wants_weights else (None, [])
     directed = any(scan.arcs) if scan.arcs else graph.is_directed()
     edges = Edges(_ids(nodes, graph.vcount(), kind, path), ends[:, 0], ends[:, 1], weights, directed, nodes)
@@ -113,7 +101,7 @@ def _ids(attributes: Mapping[str, Sequence[Any]], size: int, kind: str, path: Fi
 
 
 def _weights(
-    attributes: Mapping[str, Sequence[Any]], scan: _Scan, path: FilePath, options: Options
+    attributes: Mapping[str, Sequence[Any]], scan: Scan, path: FilePath, options: Options
 ) -> tuple[Floats | None, list[str]]:
     names = list(attributes)
     if len(options.chosen) in (1, 3):
@@ -135,87 +123,3 @@ def _weights(
         texts[i] = "1"
     texts = [text or scan.void[i, names[at]] for i, text in enumerate(texts)]
     return parse_numbers(texts, scan.lines, path), texts
-
-
-def _too_deep(path: FilePath, line: int) -> InputError:
-    return InputError(f"the nesting is over the limit of {MAX_DEPTH} levels. Export the network again.", path, line)
-
-
-def _scan_gml(data: bytes, path: FilePath) -> _Scan:
-    scan, depth, line, seen = _Scan(), 0, 1, 0
-    for match in _GML_TOKEN.finditer(data):
-        token = match[0]
-        if token[:1] in b'"#':
-            continue
-        line, seen = line + data.count(b"\n", seen, match.start()), match.start()
-        if match[1]:
-            scan.void[len(scan.lines) - 1, match[1].decode()] = "NaN"
-            continue
-        if depth == 1 and token.startswith(b"edge"):
-            scan.lines.append(line)
-        depth += -1 if token == b"]" else 1
-        if depth > MAX_DEPTH:
-            raise _too_deep(path, line)
-    return scan
-
-
-def _scan_graphml(data: bytes, path: FilePath) -> _Scan:
-    scan, parser = _Scan(), expat.ParserCreate()
-    stack: list[tuple[str, dict[str, str]]] = []
-    names: dict[str | None, str] = {}
-    text: list[str] = []
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        if len(stack) >= MAX_DEPTH:
-            raise _too_deep(path, parser.CurrentLineNumber)
-        if tag == "key":
-            names[attributes.get("id")] = attributes.get("attr.name", attributes.get("id", ""))
-        elif tag == "edge" and stack:
-            scan.lines.append(parser.CurrentLineNumber)
-            default = stack[-1][1].get("edgedefault", "directed")
-            scan.arcs.append(attributes.get("directed", default) in ("true", "1", "directed"))
-        elif tag == "hyperedge" or (tag == "graph" and len(stack) > 1):
-            problem = "nested graphs and hyperedges cannot be read. Ungroup the nodes, and export it again."
-            raise InputError(problem, path, parser.CurrentLineNumber)
-        stack.append((tag, attributes))
-        text.clear()
-
-    def end(_: str) -> None:
-        tag, attributes = stack.pop()
-        if (
-            tag == "data"
-            and stack
-            and stack[-1][0] == "edge"
-            and (value := "".join(text).strip()).lower() in ("", "nan")
-        ):
-            scan.void[len(scan.lines) - 1, names.get(attributes.get("key"), "")] = value
-
-    def entity(*_: object) -> None:
-        raise InputError("XML entities are not read. Remove the declaration.", path, parser.CurrentLineNumber)
-
-    parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, entity
-    parser.CharacterDataHandler = text.append
-    try:
-        parser.Parse(data, True)
-    except expat.ExpatError as error:
-        problem = f"this is not sound XML ({expat.ErrorString(error.code)}). Correct it, or export it again."
-        raise InputError(problem, path, error.lineno) from None
-    return scan
-
-
-def _scan_pajek(data: bytes, path: FilePath) -> _Scan:
-    scan, section = _Scan(), b""
-    for line, words in enumerate(map(bytes.split, data.lower().split(b"\n")), 1):
-        if not words or words[0].startswith(b"%"):
-            continue
-        if words[0].startswith(b"*"):
-            section = words[0]
-            if section.startswith(b"*vertices") and (size := re.search(rb"\d{1,30}", b" ".join(words))):
-                check_declared(int(size[0]), path, line)
-        elif section.startswith((b"*arcs", b"*edges")):
-            count = len(words) - 1 if section.endswith(b"list") else 1
-            scan.lines += [line] * count
-            scan.arcs += [section.startswith(b"*arcs")] * count
-            if count == 1 and words[2:3] in ([b"nan"], [b"na"]):
-                raise InputError("the weight is not a number. Correct or remove the edge.", path, line)
-    return scan

@@ -8,8 +8,8 @@ import numpy as np
 
 from harness.core.notes import counted, note
 from harness.formats.cells import Cells, batches
+from harness.formats.columns import chosen_columns, column
 from harness.formats.edges import Edges, Options
-from harness.formats.headers import chosen_columns, column
 from harness.formats.numbering import Numbering
 from harness.formats.numbers import is_number
 from harness.formats.tables import Table, key

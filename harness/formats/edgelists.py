@@ -9,8 +9,9 @@ import numpy as np
 from harness.core.notes import counted, note
 from harness.core.types import Floats, Ints
 from harness.formats.cells import Batch, Cells, batches
+from harness.formats.columns import column
 from harness.formats.edges import Edges, Options
-from harness.formats.headers import column, usual_width
+from harness.formats.headers import usual_width
 from harness.formats.numbering import CompiledNumbering, Numbering
 from harness.formats.rows import is_comment, split
 from harness.formats.tables import Table
@@ -30,26 +31,24 @@ def without_dictionaries(data: bytes) -> bytes:
 
 def read_edge_list(table: Table, positions: Sequence[int], options: Options) -> Edges:
     """The edges in the columns at ``positions``. A row with one id alone is a node."""
-    large = len(table.data) >= LARGE_BYTES
+    large, room = len(table.data) >= LARGE_BYTES, table.data.count(b"\n") + 1
     numbering = CompiledNumbering() if large else Numbering()
-    weights = _Weights(table, positions[2], large) if len(positions) > 2 and options.wants_weights else None
-    sources, targets, lone = ([np.empty(0, np.int32)] for _ in range(3))
+    weights = _Weights(table, positions[2], large, room) if len(positions) > 2 and options.wants_weights else None
+    # One array that is filled in place, since the allocator would not hand back the memory of many small ones.
+    ends, count, alone = np.empty((2, room), np.int32), 0, list[int]()
     for batch in batches(table, positions):
-        first, second = batch.columns[:2]
-        paired: Ints | slice = first.filled & second.filled
         _check_rows(table, batch, positions)
-        if np.all(paired):
-            paired = slice(None)
-        else:
-            lone.append(numbering.add(first[~second.filled]))
-        sources.append(numbering.add(first[paired]))
-        targets.append(numbering.add(second[paired]))
-        if weights and len(sources[-1]):
-            weights.add(batch.columns[2][paired], batch.lines[paired])
-    nodes, alone = numbering.ids(), np.concatenate(lone)
+        first, second = batch.columns[:2]
+        paired = slice(None) if second.filled.all() else second.filled
+        alone += numbering.add(first[~second.filled]).tolist()
+        lines = batch.lines[paired]
+        span = slice(count, count := count + len(lines))
+        ends[0, span], ends[1, span] = numbering.add(first[paired]), numbering.add(second[paired])
+        if weights and len(lines):
+            weights.add(batch.columns[2][paired], lines, span)
+    nodes = numbering.ids()
     del numbering
-    edges = Edges(nodes, np.concatenate(sources), np.concatenate(targets), weights.values() if weights else None)
-    del sources, targets
+    edges = Edges(nodes, ends[0, :count], ends[1, :count], weights.values()[:count] if weights else None)
     if len(nodes) > 1 and not len(edges.sources):
         raise table.error("no line holds two ids. Separate an edge's ends with a tab, comma, semicolon or space.")
     if len(alone):
@@ -67,29 +66,27 @@ def read_edge_list(table: Table, positions: Sequence[int], options: Options) -> 
 class _Weights:
     """Gathers a column of weights. Cells that are not plain numbers are judged together, at the end."""
 
-    def __init__(self, table: Table, position: int, large: bool) -> None:
+    def __init__(self, table: Table, position: int, large: bool, room: int) -> None:
         self._table, self._position, self._large = table, position, large
         sample = column([cells for _, cells in table.sample], position)
         self._decimal_comma = any(map(_SURELY_DECIMAL_COMMA.fullmatch, sample))
-        self._lines: list[Ints] = []
-        self._parts: list[Floats | None] = []
+        self._lines, self._values, self._waiting = np.empty(room, np.int32), np.empty(room), np.zeros(room, bool)
         self._texts: list[str] = []
 
-    def add(self, cells: Cells, lines: Ints) -> None:
-        self._lines.append(lines.astype(np.int32))
-        self._parts.append(cells.plain_numbers(self._decimal_comma) if self._large else None)
-        if self._parts[-1] is None:
+    def add(self, cells: Cells, lines: Ints, span: slice) -> None:
+        self._lines[span] = lines
+        if self._large and (values := cells.plain_numbers(self._decimal_comma)) is not None:
+            self._values[span] = values
+        else:
+            self._waiting[span] = True
             self._texts += cells.texts()
 
     def values(self) -> Floats:
-        waiting = [lines for lines, part in zip(self._lines, self._parts, strict=True) if part is None]
-        parsed = self._table.numbers(self._texts, np.concatenate(waiting)) if waiting else np.empty(0)
-        late = iter(np.split(parsed, np.cumsum([len(lines) for lines in waiting], dtype=int)))
-        parts, self._parts, self._texts = self._parts, [], []
-        return np.concatenate([np.empty(0), *(next(late) if part is None else part for part in parts)])
+        self._values[self._waiting] = self._table.numbers(self._texts, self._lines[self._waiting])
+        return self._values
 
     def locate(self, edge: int) -> tuple[int, str]:
-        line = int(np.concatenate(self._lines)[edge])
+        line = int(self._lines[edge])
         return line, column([_cells_at(self._table, line)], self._position)[0]
 
 
@@ -130,7 +127,7 @@ def _split_decimals(table: Table) -> bool:
 
 
 def _point_out_comments(table: Table) -> None:
-    """An id may start with #, as a hashtag or a spreadsheet's #N/A does, and its row then passes for a comment."""
+    """An id may start with #, as a hashtag does, and its row then passes for a comment."""
     if not (b"#" in table.data or b"%" in table.data):
         return
     width = usual_width(table.sample)

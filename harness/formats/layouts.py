@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.core.notes import counted, note
-from harness.formats.headers import MAX_TITLE_LINES, NOUN, column, row_names, usual_width
+from harness.formats.columns import NOUN, column, row_names
+from harness.formats.headers import MAX_TITLE_LINES, usual_width
 from harness.formats.numbers import MISSING, is_number
 from harness.formats.rows import split
 from harness.formats.tables import Table, key

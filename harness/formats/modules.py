@@ -71,7 +71,8 @@ def module_attribute(attributes: Iterable[str], wanted: str | None, path: FilePa
     if len(likely) != 1:
         choices = ", ".join(names) or "none"
         raise InputError(
-            f"name the node attribute that holds the modules with --attribute. There are: {choices}.", path
+            f"name the modules' node attribute with --attribute (in a run, --truth). There are: {choices}.",
+            path,
         )
     return likely[0]
 

@@ -13,10 +13,11 @@ from harness.core.graph import Graph
 from harness.core.notes import note
 from harness.core.types import FilePath
 from harness.formats.attributed import MAX_MARKUP_BYTES, read_attributed
+from harness.formats.columns import chosen_columns, guessed_columns, is_position, named_ends
 from harness.formats.databases import is_biogrid, looks_like_sif, on_strings_scale, read_biogrid, read_sif
 from harness.formats.edgelists import read_edge_list, without_dictionaries
 from harness.formats.edges import Columns, Edges, Options
-from harness.formats.headers import chosen_columns, find_header, guessed_columns, is_position, named_ends
+from harness.formats.headers import find_header
 from harness.formats.ids import point_out_damage
 from harness.formats.matrices import read_matrix_market, square_table
 from harness.formats.tables import as_table

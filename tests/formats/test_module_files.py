@@ -56,7 +56,7 @@ def test_layouts(tmp_path, text, options, expected):
         ("a 1\nb 1\nNew York 2\nc 2\nd 2", {}, "line 3: the line has 3 cells"),
         ("a 1", {"layout": "line"}, 'Did you mean "lines"'),
         ("a x p\nb x q\nc y r\nd y s", {}, "--layout"),
-        ("graph [ node [ id 1 colour 5 ] ]", {}, "--attribute. There are: .*colour"),
+        ("graph [ node [ id 1 colour 5 ] ]", {}, "--attribute.* There are: .*colour"),
     ],
 )
 def test_refusals(tmp_path, text, options, message):
