@@ -36,7 +36,7 @@ def draw_dendrogram(merges: Floats, bands: Mapping[str, ArrayLike], *, width: fl
     hang = 0.04 * float(np.ptp(heights) or heights[0]) if size > 1 else 0.0
     reach = [max(heights.min() - hang, 0), heights.max()] if size > 1 else []
     axes = Axes(Scale(lambda place: place / size, {}), linear(reach), width - left - 10, 240, left)
-    across = axes.across(np.argsort(order) + 0.5).tolist()
+    across = [axes.across(place + 0.5) for place in np.argsort(order).tolist()]
     ups: list[float] = []
     path = []
     for one, other, height in merges[:, :3].tolist():

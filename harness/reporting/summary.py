@@ -19,9 +19,9 @@ def summarise(run: Run) -> pandas.DataFrame:
     """A row per track, dataset, metric, method and variant. The seed is the unit: its folds are averaged first.
 
     ``mean``, ``deviation``, ``low`` and ``high`` (the 95% interval) are over ``seeds``; ``constant`` says that they all
-    agree. Of the cell's ``jobs``, some may have ``failed`` to give a result, or be ``unconverged`` with one. ``p`` is
-    from the paired t-test against the ``best`` method, with Holm's correction; a ``tie`` has p of 0.05 or more. A cell
-    that has fewer scores than a rival is neither best nor tied, and has the last ``rank``.
+    agree. Of the cell's ``jobs``, ``scored`` have this metric, ``failed`` gave no result, and ``unconverged`` gave one
+    unfinished. ``p`` is from the paired t-test against the ``best`` method, with Holm's correction; a ``tie`` has p of
+    0.05 or more. A cell that has fewer scores than a rival is neither best nor tied, and has the last ``rank``.
     """
     scores = run.scores
     metrics = [name for name in MEASURES if name in scores]
@@ -48,7 +48,7 @@ def summarise(run: Run) -> pandas.DataFrame:
 
     # From here on the axes are: track and dataset, metric, method and variant, seed.
     cube = _by_seed(values, slot, disease, (*shape, len(seeds)))
-    scored = np.concatenate([tally(~np.isnan(column)) for column in values.T], axis=1)
+    scored = np.concatenate([tally(first & ~np.isnan(column)) for column in values.T], axis=1)
     better = np.array([MEASURES[name].better for name in metrics])[:, None]
     floor = np.array([MEASURES[name].floor for name in metrics])[:, None]
     count, mean, deviation = moments(cube)
@@ -78,6 +78,7 @@ def summarise(run: Run) -> pandas.DataFrame:
         "rank": rank,
         "seeds": count,
         "jobs": jobs,
+        "scored": scored,
         "failed": tally(first & failed),
         "unconverged": tally(first & ~failed & (status == "unconverged")),
     }

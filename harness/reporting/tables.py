@@ -64,7 +64,7 @@ def score_cell(cell: Any) -> Cell:
         return f"{value:z.{measure.digits}f}"
 
     spread = " (same)" if cell.constant else f" ± {number(cell.deviation)}"
-    flag = f"!{cell.jobs - cell.failed}/{cell.jobs}" if cell.failed else ""
+    flag = f"!{cell.scored}/{cell.jobs}" if cell.scored < cell.jobs else ""
     return Cell(
         number(cell.mean) + (spread if cell.seeds > 1 and measure.better else ""),
         cell.mean,
@@ -95,7 +95,7 @@ def legend(tables: Sequence[Table], best: str, tie: str) -> str:
             cell.standing == "tie" for cell in cells
         ),
         "(same): these seeds all agree, though others may not.": any("(same)" in cell.text for cell in cells),
-        "!3/5: only 3 of 5 jobs gave a result, and the mean is theirs.": any("/" in cell.flag for cell in cells),
+        "!3/5: only 3 of 5 jobs gave a score, and the mean is theirs.": any("/" in cell.flag for cell in cells),
         "?: includes jobs that did not converge.": any("?" in cell.flag for cell in cells),
         "n/a: not defined here.": any(cell.text == "n/a" for cell in cells),
     }

@@ -3,6 +3,7 @@ import json
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+import harness
+from harness import Dataset, Graph, Modules
 from harness.reporting.files import write_report
 from harness.reporting.markdown import markdown
 from harness.reporting.tables import Cell, Row, Table
@@ -184,3 +187,16 @@ def test_many_methods_run_down_a_page_and_across_markdown(wide_run):
         "0.270",
         "15.00",
     ]
+
+
+def test_a_real_run_gets_its_table_and_its_pictures(tmp_path):
+    graph = Graph.from_edges(pairwise(AWKWARD[:4]))
+    datasets = {"50%_x": Dataset(graph, Modules.from_sets([AWKWARD[:3], AWKWARD[3:4]]))}
+
+    def lump(graph):
+        return [0] * len(graph)
+
+    harness.run(methods=[lump], datasets=datasets, seeds=2, jobs=1, out=tmp_path)
+    assert r"| 50%\_x | **0.750 (same)** |" in (tmp_path / "table.md").read_text(encoding="utf-8")
+    picture = ElementTree.parse(tmp_path / "figures" / "modules-50-x-default.svg")
+    assert {"1 module, 0.750", *AWKWARD[:4]} <= {each.text for each in picture.iter()}

@@ -103,3 +103,10 @@ def test_names_are_text_and_never_styles_or_escape_codes(make_run):
 @pytest.mark.parametrize(("encoding", "cell"), [("ascii", "0.600+/-0.141"), ("cp1252", "0.600 ± 0.141")])
 def test_a_stream_that_is_not_unicode_gets_the_table_too(make_run, encoding, cell):
     assert cell in printed(make_run({"网络": {"a": [0.5, 0.7]}}), encoding=encoding)
+
+
+def test_a_metric_that_some_results_lack_is_marked_too(make_run):
+    run = make_run(
+        {"d": {"a": [{"modularity": 0.4, "coverage": 0.8}, {"modularity": 0.4}]}}, about={"d": {"truth": False}}
+    )
+    assert ["a", "0.400 (same)*", "0.800* !1/2"] in rows(printed(run))
