@@ -18,12 +18,15 @@ def coverage(scores, *, metric="micro_f1", seeds=5, draws=4000, seed=0):
     """A row per cell of the scores: the share of resamples whose interval covers the mean of all its seeds.
 
     ``varied`` counts only the resamples whose seeds differ. ``student`` is for the plain t interval, and the widths
-    are medians. Seeds are drawn with replacement, so that the cell's own seeds are exactly the population.
+    are medians. Seeds are drawn with replacement, so that the cell's own seeds are exactly the population. A cell
+    with fewer than four times as many seeds as a resample is no population, and is left out.
     """
     rng, rows = np.random.default_rng(seed), {}
-    cells = scores.dropna(subset=metric).fillna({"variant": ""}).groupby(["track", "dataset", "method", "variant"])
+    cells = scores.dropna(subset=metric).groupby(["track", "dataset", "method", "variant"], dropna=False)
     for key, cell in cells:
         values = cell.groupby("seed")[metric].mean().to_numpy()
+        if len(values) < 4 * seeds:
+            continue
         samples, mean = rng.choice(values, (draws, seeds)), values.mean()
         low, high = interval(samples, MEASURES[metric].floor)
         covered, varied = (low <= mean + TOLERANCE) & (mean <= high + TOLERANCE), np.ptp(samples, axis=1) > TOLERANCE
