@@ -31,7 +31,7 @@ def coverage(scores, *, metric="micro_f1", seeds=5, draws=4000, seed=0):
         low, high = interval(samples, MEASURES[metric].floor)
         covered, varied = (low <= mean + TOLERANCE) & (mean <= high + TOLERANCE), np.ptp(samples, axis=1) > TOLERANCE
         margin = stats.t.ppf(0.975, seeds - 1) * stats.sem(samples, axis=1)
-        rows[key] = {
+        rows[" ".join(str(part) for part in key if pandas.notna(part))] = {
             "seeds": len(values),
             "covered": covered.mean(),
             "varied": covered[varied].mean() if varied.any() else np.nan,
