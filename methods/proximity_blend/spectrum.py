@@ -1,0 +1,54 @@
+"""Embeddings from the leading eigenvectors of the network, whose inner products are measures of proximity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from harness import Floats, derive_seed
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+DIMENSIONS = 384
+COARSE, FINE = 32, 128
+LANDMARKS = 1200
+
+
+def spectrum(adjacency: csr_array, seed: int) -> Floats:
+    """The leading eigenvectors of the normalised adjacency, each times its eigenvalue, by subspace iteration."""
+    from scipy.linalg import qr
+    from scipy.sparse import diags_array
+
+    degree = adjacency.sum(axis=1)
+    # Without the added degree, small components and dangling trees would take up the leading eigenvectors.
+    scale = diags_array(1 / np.sqrt(degree + max(degree.mean() / 2, 1)))
+    matrix = (scale @ adjacency @ scale).tocsr().astype(np.float32)
+    shape = len(degree), min(DIMENSIONS, len(degree))
+    basis = np.random.default_rng(derive_seed(seed, "spectrum")).standard_normal(shape, np.float32)
+    for _ in range(4):
+        for _ in range(4):
+            basis = matrix @ basis + basis / 2  # The shift favours positive eigenvalues.
+        basis = np.ascontiguousarray(qr(basis, mode="economic", overwrite_a=True, check_finite=False)[0])
+    values, rotation = np.linalg.eigh(basis.T @ (matrix @ basis))
+    return np.asarray(basis @ (rotation * np.maximum(values, 0))[:, ::-1])
+
+
+def embeddings(vectors: Floats, excess: Callable[[Floats], Floats], seed: int) -> list[Floats]:
+    """Directions at three resolutions, and the factor of a kernel ridge classifier; all without the degree's trend."""
+    coarse, fine, full = (unit_rows(vectors[:, :width]) for width in (COARSE, FINE, DIMENSIONS))
+    landmarks = np.random.default_rng(derive_seed(seed, "landmarks")).permutation(len(fine))[:LANDMARKS]
+    kernel = excess(np.exp(3 * (fine @ fine[landmarks].T - 1)))
+    squares, rotation = np.linalg.eigh((kernel.T @ kernel).astype(np.float64))
+    values = np.sqrt(np.maximum(squares[-DIMENSIONS:], 1e-6))
+    penalty = np.quantile(values, 0.75)
+    ridge = kernel @ (rotation[:, -DIMENSIONS:] / np.sqrt(values * (values + penalty))).astype(np.float32)
+    return [excess(coarse), excess(fine), excess(full), ridge]
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Rows of length about 1. A row that is next to nothing has no direction, and stays so."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / (lengths + 0.01 * lengths.mean() + 1e-12))
