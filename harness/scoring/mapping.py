@@ -6,6 +6,7 @@ import numpy as np
 
 from harness.core.modules import Modules
 from harness.core.types import Floats, Ints
+from harness.scoring.assignment import assign
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,13 @@ def overlaps(found: Modules, truth: Modules) -> Overlaps:
     return Overlaps(np.repeat(np.arange(len(found)), np.diff(table.indptr)), table.indices, table.data)
 
 
+def largest_by(module: Ints, values: Floats, count: int) -> Floats:
+    """For each of ``count`` modules, the largest of its values, or 0."""
+    largest = np.zeros(count, values.dtype)
+    np.maximum.at(largest, module, values)
+    return largest
+
+
 def map_modules(found: Modules, truth: Modules) -> Overlaps:
     """The pairs of the one-to-one mapping with the largest total overlap. Modules may stay unmatched on both sides.
 
@@ -44,14 +52,6 @@ def map_modules(found: Modules, truth: Modules) -> Overlaps:
 
 def best_matching(pairs: Overlaps, gains: Floats) -> Ints:
     """The positions of the pairs that have the largest total gain while no module is in two of them."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-
     if not len(gains):
         return np.zeros(0, np.int64)
-    rows, columns = int(pairs.found.max()) + 1, int(pairs.truth.max()) + 1
-    spare = np.arange(rows)
-    cells = (np.concatenate([pairs.found, spare]), np.concatenate([pairs.truth, columns + spare]))
-    costs = gains.max() + 1.0 - np.concatenate([gains, np.zeros(rows)])
-    _, partner = min_weight_full_bipartite_matching(csr_array((costs, cells)))
-    return np.flatnonzero(partner[pairs.found] == pairs.truth)
+    return np.flatnonzero(assign(pairs.found, pairs.truth, gains)[pairs.found] == pairs.truth)
