@@ -34,7 +34,7 @@ def embed_and_link(
     q: float = 1.0,
     trainer: Literal["numba", "gensim"] = "numba",
     follow_directions: bool = False,
-    normalise: bool = True,
+    normalise: bool = False,
     matrix_free: bool | None = None,
 ) -> Embedded:
     # Arcs lead every walk to the same hubs, and so blur modules that the plain edges keep apart.

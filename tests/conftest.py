@@ -1,5 +1,8 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import settings
@@ -25,3 +28,44 @@ def _own_cache(tmp_path_factory):
         patch.setenv("HARNESS_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("HARNESS_DATA_MIRROR", str(MIRROR))
         yield
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Runs the real ``harness`` command in an empty folder, and checks its exit status."""
+
+    def run(*words, status=0, env=None):
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "harness", *map(str, words)],
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    """Writes a plugin file, with the usual imports, and gives its path."""
+
+    def write(source, name="mine.py"):
+        path = tmp_path / "plugins" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(
+            "import os, sys, time\nimport numpy as np\nfrom harness import dataset, method\n" + dedent(source)
+        )
+        return path
+
+    return write
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from harness.plugins.plugin import Kind, Plugin, Task
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Decorator = Callable[[Function], Function]
 
 
 def method(
@@ -17,7 +16,7 @@ def method(
     defaults: Mapping[str, Any] | None = None,
     prepare: Callable[..., Any] | None = None,
     programs: Sequence[str] = (),
-) -> Decorator[Function]:
+) -> Callable[[Function], Function]:
     """Register ``function(graph, *, seed, k, prepared, **parameters)``, which returns labels or ``Modules``.
 
     It gets ``seed``, ``k`` (the true number of modules, or None) and ``prepared`` only if it names them. ``grid``
@@ -34,7 +33,7 @@ def ranker(
     defaults: Mapping[str, Any] | None = None,
     prepare: Callable[..., Any] | None = None,
     explain: Callable[..., Any] | None = None,
-) -> Decorator[Function]:
+) -> Callable[[Function], Function]:
     """Register ``function(graph, known, *, seed, negatives, prepared, **parameters)``, which returns a score per node.
 
     ``known`` and ``negatives`` are arrays of positions, and a higher score is a likelier gene.
@@ -44,7 +43,7 @@ def ranker(
     return _register("ranker", name, task="genes", defaults=defaults or {}, prepare=prepare, explain=explain)
 
 
-def embedder(name: str, *, defaults: Mapping[str, Any] | None = None) -> Decorator[Function]:
+def embedder(name: str, *, defaults: Mapping[str, Any] | None = None) -> Callable[[Function], Function]:
     """Register ``function(graph, *, seed, **parameters)``, which returns a row of numbers per node."""
     return _register("embedder", name, defaults=defaults or {})
 
@@ -56,7 +55,7 @@ def dataset(
     task: Task = "modules",
     planted: bool = False,
     defaults: Mapping[str, Any] | None = None,
-) -> Decorator[Function]:
+) -> Callable[[Function], Function]:
     """Register ``function(*, seed, **parameters)``, which returns a ``Dataset``.
 
     If it names ``seed``, each seed gets its own graph. ``planted`` says that the truth made the graph, rather than
@@ -70,7 +69,7 @@ def plugins_of(function: object) -> list[Plugin]:
     return list(vars(function).get("_harness_plugins", ())) if hasattr(function, "__dict__") else []
 
 
-def _register(kind: Kind, name: str, **declared: Any) -> Decorator[Function]:
+def _register(kind: Kind, name: str, **declared: Any) -> Callable[[Function], Function]:
     if not isinstance(name, str):
         raise TypeError(f'@{kind} needs a name: write @{kind}("my-{kind}")')
     if name == "all" or not re.fullmatch(r"[^,=\s]+", name):

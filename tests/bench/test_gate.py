@@ -1,0 +1,98 @@
+import json
+from pathlib import Path
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas
+import pytest
+
+from harness.bench.gate import judge
+
+DRAWS = {
+    "normal": lambda random: random.normal(0.7, 0.05),
+    "piled at one": lambda random: min(1, random.normal(1.02, 0.03)),
+    "two values": lambda random: random.choice([0.6, 0.95], p=[0.2, 0.8]),
+    "fixed": lambda random: 0.8,
+}
+
+
+def scores(seeds, roll=0, shift=0.0, only=None):
+    rows = [
+        (name, seed, draw(np.random.default_rng([roll, seed, place])) + shift)
+        for place, (name, draw) in enumerate(DRAWS.items())
+        for seed in seeds
+        if only in (None, name)
+    ]
+    table = pandas.DataFrame(rows, columns=["dataset", "seed", "micro_f1"])
+    return table.assign(method="m", variant="", track="default", status="ok", note="", modularity=np.nan)
+
+
+def gate(*, same_platform=True, first_seed=None, baseline_roll=0, edit=lambda table: table, **now):
+    stored = scores(range(10), baseline_roll)
+    baseline = SimpleNamespace(scores=stored, same_platform=same_platform, experiment=lambda: SimpleNamespace(seeds=10))
+
+    def rerun(first_seed, seeds=10, only=None, **_):
+        return edit(scores(range(first_seed or 0, (first_seed or 0) + seeds), only=only, **now))
+
+    return judge(baseline, rerun, first_seed).set_index("dataset")
+
+
+def test_an_unchanged_method_passes_exactly():
+    assert set(gate().verdict) == {"same"}
+
+
+@pytest.mark.parametrize("same_platform", [True, False])
+def test_a_steady_drop_far_below_the_seed_noise_fails(same_platform):
+    assert set(gate(shift=-0.01, same_platform=same_platform).verdict) == {"dropped"}
+    verdicts = gate(shift=0.01, same_platform=same_platform)
+    assert set(verdicts.verdict) == {"rose"}
+    assert not verdicts.failed.any()
+
+
+def test_a_job_that_no_longer_gives_a_result_fails():
+    def lose_one(table):
+        table.loc[0, ["micro_f1", "status"]] = np.nan, "timeout"
+        return table
+
+    assert gate(edit=lose_one).verdict.tolist() == ["lost", "same", "same", "same"]
+
+
+def test_seed_noise_alone_seldom_fails():
+    runs = [
+        gate(baseline_roll=roll, roll=1000 + roll, same_platform=False, first_seed=roll % 2 * 50) for roll in range(60)
+    ]
+    assert sum(verdicts.failed.any() for verdicts in runs) <= 2
+
+
+def test_a_real_drop_fails_on_other_seeds_too():
+    assert gate(first_seed=100, shift=-0.1).failed.any()
+
+
+def test_guards_a_users_own_experiment_wherever_it_is_cloned(plugin, command, tmp_path):
+    source = """
+        import harness
+
+        @method("a<b|c")
+        def mine(graph, *, seed):
+            labels = harness.cluster(graph, "leiden", seed=seed).labels
+            labels[: {}] = 99
+            return labels
+    """
+    path = plugin(source.format(0))
+    command("run", "--methods", "a<b|c", "--datasets", "football", "--seeds", 3, "--plugins", path, "--out", "base")
+    assert str(tmp_path) not in (tmp_path / "base" / "run.json").read_text()
+    assert "1 same" in command("check", "base").stdout
+
+    plugin(source.format(3))
+    done = command("check", "base", "--junit", "gate.xml", "--markdown", "gate.md", status=1)
+    assert "dropped  a<b|c on football" in done.stdout
+    assert ElementTree.parse(tmp_path / "gate.xml").find("testcase[@name='a<b|c']/failure").get("type") == "dropped"
+    assert "a<b|c" not in (tmp_path / "gate.md").read_text()
+
+    command("check", "base", "--update")
+    assert json.loads(Path(tmp_path, "base", "run.json").read_text())["experiment"]["plugins"] == [
+        "./../plugins/mine.py"
+    ]
+    plugin(source.format(0))
+    assert "--update" in command("check", "base").stdout
