@@ -79,8 +79,10 @@ def draw_sizes(total: int, low: int, high: int, t2: float, rng: np.random.Genera
     sizes[0] = first or sizes[0]
     count = max(int(np.searchsorted(np.cumsum(sizes), total, side="right")), -(-total // high))
     sizes = np.sort(sizes[:count])
-    # The smallest modules take up the remainder, as in the original program, but never pass the limits.
     gap = total - int(sizes.sum())
+    if gap >= low:
+        return np.append(sizes, gap)
+    # The smallest modules take up a remainder that is too small to be a module, but never pass the limits.
     slack = high - sizes if gap > 0 else sizes - low
     return np.asarray(sizes + np.sign(gap) * np.diff(np.minimum(np.cumsum(slack), abs(gap)), prepend=0))
 

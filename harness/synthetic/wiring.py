@@ -168,16 +168,10 @@ def _key(directed: bool, a: int, b: int) -> int:
 
 
 @compiled
-def _home(rows: Ints, key: int) -> int:
-    node = key >> 32
-    scattered = (key * 0x5851F42D4C957F2D >> 16) * 0x2545F4914F6CDD1D >> 33 & 0x3FFFFFFF
-    return rows[node] + (scattered * (rows[node + 1] - rows[node]) >> 30)  # type: ignore[no-any-return]
-
-
-@compiled
 def _find(table: Ints, rows: Ints, key: int) -> int:
     """The slot that holds the key, or else the empty one where it belongs (linear probing)."""
-    slot = _home(rows, key)
+    node = key >> 32
+    slot: int = rows[node] + random_below(key, 0, rows[node + 1] - rows[node])
     while table[slot] != key and table[slot] != EMPTY:
         slot = slot + 1 if slot + 1 < len(table) else 0
     return slot

@@ -19,7 +19,9 @@ def test_partitions_agree_with_networkx(edges, directed, labels):
     modules, theirs = Modules.from_labels(labels, graph.nodes), graph.to_networkx()
     whole = modules.sets() + [[node] for node, label in zip(graph.nodes, labels, strict=True) if label < 0]
     scores = quality(graph, modules)
-    assert scores["modularity"] == modularity(graph, labels) == pytest.approx(nx.community.modularity(theirs, whole))
+    wanted = pytest.approx(nx.community.modularity(theirs, whole))
+    assert scores["modularity"] == wanted
+    assert modularity(graph, labels) == wanted
     assert modularity(graph, labels, resolution=2) == pytest.approx(
         nx.community.modularity(theirs, whole, resolution=2)
     )
