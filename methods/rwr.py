@@ -31,7 +31,7 @@ def transitions(graph: Graph) -> csr_array:
 
 
 @ranker("rwr", prepare=transitions)
-def rwr(graph: Graph, known: Ints, *, prepared: csr_array, restart: float = 0.4) -> Floats:
+def rwr(graph: Graph, known: Ints, *, prepared: csr_array, restart: float = 0.5) -> Floats:
     require(0.001 <= restart <= 1, "rwr.restart", restart, "a number from 0.001 to 1")
     start = np.zeros(len(graph))
     start[known] = restart / len(known)

@@ -10,10 +10,10 @@ ODDS = 4.0
 """All other genes together weigh this many times the known ones. More favours the top of the list over the rest."""
 
 # The prior's means, which tuning.py finds, in the order of the features.
-CONSTANT = [-2.3]
-TRAITS = [1.21, -0.13, 0.27, -0.47, -0.38]
-DAMPED = [0.16, 0.11, 0.34, 0.18, 0.38, 0.26, 0.01, 0.15]
-TAILS = [0.11, 0.2, -0.37, 0.29, -0.38, 0.19, 0.01, -0.23]
+CONSTANT = [-1.67]
+TRAITS = [1.18, -0.11, 0.24, -0.46, -0.37]
+DAMPED = [0.2, 0.15, 0.29, 0.19, 0.35, 0.22, 0.04, 0.15]
+TAILS = [0.2, 0.28, -0.42, 0.28, -0.31, 0.23, 0.0, -0.2]
 MEAN = np.array(CONSTANT + TRAITS + DAMPED + TAILS)
 SPREAD = np.array([3.0] + [0.2] * (len(MEAN) - 1))
 
