@@ -17,7 +17,6 @@ from harness.disease.examples import example_files
 from harness.disease.inputs import Thresholds
 from harness.disease.pipeline import Evidence, find_disease_modules
 from harness.disease.result import FILES, DiseaseModules, write_tables
-from harness.disease.selection import disease_setting
 from harness.disease.steps import Steps
 from harness.formats.gene_lists import GeneList
 from harness.formats.objects import to_graph
@@ -71,7 +70,6 @@ def modules(
     limits = Thresholds(max_p, min_r2, eqtl_fdr, min_expression, locus_kb, fdr)
     reading, parameters = split_options(options)
     plugin, given = choose_plugin("method", method, plugins, set, parameters)
-    setting = disease_setting(plugin, given, published)
     check_seed(seed)
     if example is not None:
         if snps is not None or genes is not None or as_paths(eqtl):
@@ -93,7 +91,7 @@ def modules(
             evidence,
             as_paths(gene_sets),
             plugin,
-            setting,
+            given,
             limits,
             Steps(progress),
             published=published,

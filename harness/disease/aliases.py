@@ -66,7 +66,7 @@ class _GeneInfo:
         info = cls({}, {})
         for gene in (gene for path in paths for gene in read_gene_info(path)):
             for name in (gene.symbol, *gene.ids):
-                info.official.setdefault(name.upper(), []).append(gene)
+                info.official.setdefault(gene_key(name), []).append(gene)
             for name in gene.synonyms:
                 info.synonyms.setdefault(name.upper(), []).append(gene)
         return info
@@ -103,12 +103,10 @@ class GeneIds:
                 left = self._for_gene_info(left)
             if not left:
                 break
-            if evidence not in self._indexes:
-                self._indexes[evidence] = index = defaultdict(set)
-                for node in self.nodes:
-                    for form in forms(node):
-                        index[form].add(node)
-            index = self._indexes[evidence]
+            index = self._indexes.setdefault(evidence, {})
+            for node in () if index else self.nodes:
+                for form in forms(node):
+                    index.setdefault(form, set()).add(node)
             found = {name: {node for form in forms(name) for node in index.get(form, ())} for name in left}
             matched |= {name: min(nodes) for name, nodes in found.items() if len(nodes) == 1}
             doubtful += [name for name in left if len(found[name]) > 1]
@@ -158,7 +156,8 @@ class GeneIds:
         }
 
     def _keys(self, name: str) -> list[str]:
-        return [key := gene_key(name), *map(gene_key, self._links.get(key, ()))]
+        key = gene_key(name)
+        return [key, *map(gene_key, self._links.get(key, ()))]
 
     def _genes(self, name: str, former: bool) -> list[Gene]:
         return [gene for key in self._keys(name) for gene in self._info.genes(key, former)] if self._info_paths else []

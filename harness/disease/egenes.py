@@ -57,7 +57,9 @@ def _comparable(snps: Snps, file: EqtlFile, path: FilePath) -> Variants:
     lost = [snp for snp in snps.ids if snp not in usable]
     if not lost or (usable and snps.looked_up):  # What a lookup table lacks, the study did not test.
         return usable
-    if "positions" in kinds and (moved := [snp for snp in lost if any(map(_build, snps.ids[snp]))]):
+    # A few are usual: the LD file places the Catalog's SNPs in the other build, but never knows them all.
+    moved = [snp for snp in lost if any(map(_build, snps.ids[snp]))]
+    if "positions" in kinds and 4 * len(moved) > len(snps.ids):
         raise InputError(
             f"the genome builds differ: this file is on GRCh{build} ({file.examples[0]}), and {len(moved):,} of the "
             f"{len(snps.ids):,} SNPs and proxies are on GRCh{OTHER_BUILD[build]} ({some(moved, 1)}). "

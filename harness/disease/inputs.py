@@ -79,9 +79,9 @@ def on_network(pairs: Pairs, ids: GeneIds, path: FilePath | None) -> Pairs:
     names = ids.require(genes, path)
     spelling: dict[str, str] = {}
     for gene in sorted(set(genes) - names.keys()):
-        name = ids.symbol(gene_key(gene) if id_kind([gene]) != "symbols" else gene) if ids.kind == "symbols" else gene
+        name = ids.symbol(gene) if ids.kind == "symbols" else gene
         # A gene that could not be told from another must not take that one's node.
-        names[gene] = spelling.setdefault(gene_key(name), f"{gene}?" if name in ids.known else name)
+        names[gene] = spelling.setdefault(gene_key(name), gene if name in ids.known else name)
     return [(snp, names[gene]) for snp, gene in pairs]
 
 

@@ -38,7 +38,9 @@ class Integrated:
         sources, targets, weights = self.interactome.edges()
         ends = np.concatenate([np.column_stack([sources, targets]), added.reshape(-1, 2)])
         weights = np.pad(weights, (0, len(added)), constant_values=np.median(weights))
-        return Graph.from_positions(list(position), *ends.T, weights if self.interactome.weighted else None)
+        return Graph.from_positions(
+            list(position), ends[:, 0], ends[:, 1], weights if self.interactome.weighted else None
+        )
 
     def kind(self, node: str) -> str:
         return "snp" if node in self.snps else "egene" if node in self.locus_of else "gene"

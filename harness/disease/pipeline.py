@@ -15,7 +15,7 @@ from harness.disease.inputs import Thresholds, drop_unexpressed, egene_pairs, ga
 from harness.disease.integration import Integrated, integrate, neighbours_on_genome, without_genes
 from harness.disease.ranking import rank_modules
 from harness.disease.result import DiseaseModules, egenes_table, members_table, snps_table
-from harness.disease.selection import MOST_ROUNDS, Clustering
+from harness.disease.selection import MOST_ROUNDS, Clustering, disease_setting
 from harness.disease.steps import Step, some
 from harness.formats.expression import read_expression
 from harness.formats.gene_lists import GeneList, read_gene_loci
@@ -80,7 +80,7 @@ def build_network(
     outside = sorted(genes - interactome.positions.keys())
     if len(outside) == len(genes):
         raise InputError(f"none of the eGenes ({some(outside)}) has an edge in the network. Use a larger network.")
-    detail = f"the others cannot count as evidence: {some(outside)}" if outside else ""
+    detail = f"the others cannot count as evidence: {some(map(ids.symbol, outside))}" if outside else ""
     steps.append(Step("eGenes in the interactome", len(genes) - len(outside), len(genes), "eGenes", detail))
     disease = integrate(interactome, [pair for pair in pairs if pair[0] or pair[1] in interactome.positions], together)
     detail = f"from {counted(len(disease.snps), 'SNP')}; those that share an eGene are one locus" if strength else ""
@@ -93,7 +93,7 @@ def find_disease_modules(
     evidence: Evidence,
     gene_sets: Sequence[FilePath],
     plugin: Plugin,
-    setting: Setting,
+    given: Setting,
     limits: Thresholds,
     steps: list[Step],
     *,
@@ -101,6 +101,7 @@ def find_disease_modules(
     seed: int,
 ) -> DiseaseModules:
     """The whole pipeline. Unless ``published``, modules come from the interactome alone, in one round."""
+    plain_setting, setting = disease_setting(plugin, given, False), disease_setting(plugin, given, published)
     ids = GeneIds(graph.nodes, evidence.aliases)
     disease, strength = build_network(graph, evidence, ids, limits, steps)
     clustered = disease.network if published else disease.interactome
@@ -108,10 +109,13 @@ def find_disease_modules(
     set_ids = GeneIds(background, evidence.aliases) if published and gene_sets else ids
     sets = read_gene_sets(gene_sets, set_ids, background, steps)
 
-    candidates = Clustering(clustered, plugin, setting, seed).select(disease.locus_of, MOST_ROUNDS if published else 1)
+    candidates = Clustering(disease.interactome, plugin, plain_setting, seed).select(disease.locus_of)
+    table, found = rank_modules(disease, candidates, limits.fdr)
+    if published:
+        candidates = Clustering(clustered, plugin, setting, seed).select(disease.locus_of, MOST_ROUNDS)
+        table, found = rank_modules(disease, candidates, limits.fdr, published, (table, found))
     detail = "with an eGene" + (f", after {counted(candidates.rounds, 'round')}" if published else "")
     steps.append(Step("modules", len(candidates.modules), candidates.tested, "modules", detail))
-    table, found = rank_modules(disease, candidates, limits.fdr, published)
 
     symbols = {node: node if node in disease.snps else ids.symbol(node) for node in disease.network.nodes}
     members = members_table(disease, found, symbols.__getitem__)

@@ -15,6 +15,7 @@ from harness.formats.variants import VariantIndex, variant_id
 
 _TRAIT = ("molecular_trait_id", "phenotype_id")
 _GENE = ("gene_id", *GENE_COLUMNS, *_TRAIT)
+_CATALOGUE = ("molecular_trait_id", "molecular_trait_object_id")
 _FDR = ("qval", "fdr", "q_value")
 MAX_ASSOCIATIONS = 20_000_000
 
@@ -48,7 +49,7 @@ class EqtlFile:
     def build(self) -> int:
         """37 or 38, or 0 if the file does not say. All of the eQTL Catalogue is on GRCh38."""
         stated = (getattr(variant_id(text), "build", 0) for text in self.examples)
-        return next(filter(None, stated), 0 if self.sieve.table.find("molecular_trait_id") is None else 38)
+        return next(filter(None, stated), 0 if self.sieve.table.find(*_CATALOGUE) is None else 38)
 
     def associations(self, index: VariantIndex) -> list[Association]:
         """The tests of the wanted SNPs, each once, although the eQTL Catalogue repeats one per rs number."""
@@ -87,6 +88,8 @@ def open_eqtl(path: FilePath, known: VariantIndex) -> Iterator[EqtlFile]:
             raise table.error("an eQTL file needs rows with a gene and a SNP, and this has none. Check the file.")
         named = {at for name in SNP_COLUMNS if (at := table.find(name)) is not None}
         variants = sorted(named.union(variant_columns(table)))
+        if not variants and table.header and width > 2:
+            table.require("variant_id", "variant", "snp", "rsid")
         if not variants:
             variants = [0 if known.find(variant_id(cells[0]) for cells in rows) else 1]
         gene = table.find(*_GENE)

@@ -30,7 +30,7 @@ def read_expression(path: FilePath, tissues: Sequence[str] = ()) -> Expression:
     """
     table = read_table(path, (*_ID, *_SYMBOL))
     gene, symbol = table.require(*_ID), table.find(*_SYMBOL)
-    chosen = _tissue_columns(table, max(gene, symbol or 0) + 1, tissues)
+    chosen = _tissue_columns(table, {gene, symbol}, tissues)
     lines, (ids, symbols, *columns) = table.columns(gene, symbol, *chosen)
     levels = np.array([table.numbers(cells, lines) for cells in columns])
     for column, row in np.argwhere(np.isnan(levels)).tolist():
@@ -41,9 +41,9 @@ def read_expression(path: FilePath, tissues: Sequence[str] = ()) -> Expression:
     return Expression(ids, symbols, np.fmax.reduce(levels, axis=0), [table.header[at] for at in chosen])
 
 
-def _tissue_columns(table: Table, first: int, tissues: Sequence[str]) -> list[int]:
-    names = {at: key(name) for at, name in enumerate(table.header) if at >= first}
-    choices = "; ".join(table.header[first : first + 60]) or "none"
+def _tissue_columns(table: Table, others: set[int | None], tissues: Sequence[str]) -> list[int]:
+    names = {at: key(name) for at, name in enumerate(table.header) if name and at not in others}
+    choices = "; ".join(table.header[at] for at in list(names)[:60]) or "none"
     if not tissues:
         if len(names) != 1:
             raise table.error(f"name a tissue with --tissue. The choices are: {choices}.")

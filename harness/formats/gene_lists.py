@@ -55,7 +55,7 @@ def _pairs(genes: Any) -> Iterable[tuple[Any, Any]]:
     if isinstance(genes, Mapping):
         return genes.items()
     if hasattr(genes, "itertuples"):
-        return [(*row, None)[:2] for row in genes.itertuples(index=False)]
+        return [(row[0], row[1] if row[1:] else None) for row in genes.itertuples(index=False)]
     return [(gene, None) for gene in (sorted(genes, key=str) if isinstance(genes, set | frozenset) else genes)]
 
 

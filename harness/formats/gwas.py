@@ -15,7 +15,7 @@ from harness.formats.numbers import MISSING
 from harness.formats.sieve import with_row_numbers
 from harness.formats.tables import Table, read_table
 from harness.formats.text import shown
-from harness.formats.variants import RS, Variants, is_variant, located, variant_id
+from harness.formats.variants import RS, Variants, digits, is_variant, located, variant_id
 
 P_COLUMNS = ("p_value", "pval_nominal", "p_val", "p", "p_nominal", "nominal_p")
 SNP_COLUMNS = ("snps", "snp", "rsid", "rs_number", "snp_id", "variant_id", "variant", "marker_name", "marker")
@@ -76,7 +76,7 @@ def read_snps(path: FilePath, trait: str | None = None) -> Hits:
     named = (table.find(*names) for names in (P_COLUMNS, ["pvalue_mlog"], _CHROMOSOME, _BASE, ["snp_id_current"]))
     lines, (snps, proxies, p, logs, chromosomes, bases, current, *labels) = table.columns(snp, proxy, *named, *traits)
     if snp is None:
-        snps = [f"{chromosome}:{base}" for chromosome, base in zip(chromosomes, bases, strict=True)]
+        snps = [f"{digits(chromosome)}:{digits(base)}" for chromosome, base in zip(chromosomes, bases, strict=True)]
     # Where most cells are ids that we know, a phrase among them is a title or a footnote.
     standard = 2 * sum(map(is_variant, snps)) > len(snps)
     rows = [
@@ -85,7 +85,7 @@ def read_snps(path: FilePath, trait: str | None = None) -> Hits:
     strengths = _strengths(table, p, logs, lines)
     hits = Hits(independent=not catalog)
     for i in _of_trait(table, rows, labels, trait):
-        names, places = _SEVERAL.split(snps[i]), [_SEVERAL.split(cells[i]) for cells in (chromosomes, bases)]
+        names, places = _SEVERAL.split(snps[i]), [_SEVERAL.split(digits(cells[i])) for cells in (chromosomes, bases)]
         for j, text in enumerate(names):
             if not text or (standard and " " in text):
                 continue
@@ -94,7 +94,7 @@ def read_snps(path: FilePath, trait: str | None = None) -> Hits:
                 catalog or RS.fullmatch(text) or not is_variant(text)
             ):
                 ids |= located(places[0][j], places[1][j], 38 if catalog else 0)
-            if len(names) == 1 and (number := current[i].removesuffix(".0")).isdigit():
+            if len(names) == 1 and (number := digits(current[i])).isdigit():
                 ids.add(f"rs{number}")
     if not hits.strength:
         raise table.error("there is no SNP in this file. Give an rs number or a positional id per line.")
@@ -109,8 +109,11 @@ def _layout(table: Table) -> tuple[int | None, int | None, list[int]]:
         return index, table.find(*_PROXY, *SNP_COLUMNS), traits
     if snp is not None:
         return snp, None, traits
-    if not table.header and found[:2] == [0, 1]:
-        return 1, 0, [2] if any(len(cells) > 2 for _, cells in table.sample) else []
+    if not table.header and len(found) == 2:
+        # Many proxies share an index SNP. The authors' table has the index second, and the disease third.
+        first, second = (len(set(column)) for column in table.columns(*found)[1])
+        proxy, index = found if first >= second else found[::-1]
+        return index, proxy, sorted({0, 1, 2} - set(found)) if len(table.sample[-1][1]) == 3 else []
     if not found and table.header:
         table.require(*SNP_COLUMNS[1:3], *_CHROMOSOME[1:], _CHROMOSOME[0])
         table.require(*SNP_COLUMNS[1:3], *_BASE[1:], _BASE[0])

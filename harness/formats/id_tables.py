@@ -57,9 +57,10 @@ def _listed(cell: str) -> tuple[str, ...]:
 
 
 def read_gene_pairs(path: FilePath) -> list[tuple[str, str]]:
-    """The first two columns. A header that is not recognised is one more pair, which matches no gene."""
+    """STRING's ids and names, or the first two columns. An unknown header is one more pair, which matches no gene."""
     table = read_table(path, _STRING)
-    _, columns = table.columns(0, 1)
+    protein, symbol = table.find(*_STRING[:2]), table.find(_STRING[2], "alias")
+    _, columns = table.columns(*((0, 1) if protein is None or symbol is None else (protein, symbol)))
     pairs = [(one, other) for one, other in zip(*columns, strict=True) if not {one.lower(), other.lower()} & MISSING]
     if not pairs:
         raise table.error("an id table needs two columns of ids, and this has no row with two. Check the file.")

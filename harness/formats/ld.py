@@ -57,7 +57,7 @@ def read_proxies(path: FilePath, min_r2: float = 0.6) -> Linkage:
         asked = [(name, "", "") for name in _own_queries(table, cells[3], coordinates, distances)]
     queries = {row: _snp(*row) for row in dict.fromkeys(asked)}
     pairs = [
-        (queries[asked[i]], _snp(*(column[i] for column in cells[3:]), coordinates[i], aliases[i]))
+        (queries[asked[i]], _snp(cells[3][i], cells[4][i], cells[5][i], coordinates[i], aliases[i]))
         for i in np.flatnonzero(r2 >= min_r2).tolist()
     ]
     return Linkage([pair for pair in pairs if pair[0].ids and pair[1].ids], list(queries.values()), len(lines))
@@ -68,7 +68,8 @@ def _own_queries(table: Table, names: list[str], coordinates: list[str], distanc
     own = {i: coordinates[i] if names[i] == "." else names[i] for i, far in enumerate(distances) if far in ("0", "0.0")}
     if not own:
         table.require(*_QUERY[0])
-    current, queries = own[min(own)], []
+    current = own[min(own)]
+    queries: list[str] = []
     for i in range(len(names)):
         # Another allele at the query's own position is no new query.
         if i in own and (not queries or coordinates[i] not in {coordinates[j] for j in own if j < i}):

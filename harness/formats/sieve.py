@@ -17,6 +17,7 @@ from harness.core.compiled import compiled
 from harness.core.errors import InputError
 from harness.core.threads import thread_count
 from harness.core.types import Bools, FilePath, Ints
+from harness.formats.numbers import is_number
 from harness.formats.rows import Row, split_lines
 from harness.formats.tables import Table, as_table, read_table
 from harness.formats.text import MAX_LINE_BYTES, MB, _opened
@@ -32,7 +33,8 @@ _MIX, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(46)
 def with_row_numbers(table: Table) -> Table:
     """The table with its header moved right, if R wrote it: R numbers the rows, and gives that column no name."""
     rows = [cells for _, cells in table.sample]
-    if table.header and rows and max(map(len, rows)) == len(table.header) + 1 and all(r[0].isdigit() for r in rows):
+    numbered = sum(len(cells) == len(table.header) + 1 and is_number(cells[0]) for cells in rows)
+    if table.header and 2 * numbered > len(rows):
         return table.under(table.first - 1, ["", *table.header])
     return table
 
@@ -135,7 +137,7 @@ def _scan(
                 filled |= bool(word > 0)
                 word *= _MIX
                 if likely[word >> _SHIFT]:
-                    hit |= hashes[min(np.searchsorted(hashes, word), len(hashes) - 1)] == word
+                    hit |= hashes[np.searchsorted(hashes, word) % len(hashes)] == word
             else:
                 while data[at] != separator and data[at] != 10:
                     at += one

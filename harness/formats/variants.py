@@ -10,6 +10,7 @@ RS = re.compile(r"rs(\d{1,12})", re.IGNORECASE)
 _POSITIONAL = re.compile(
     r"(?:CHR)?(\d{1,2}|X|Y|MT?)[_:-](\d{1,10})(?:[_:-]([ACGTN]+|[ID])[_:/>-]([ACGTN]+|[ID]))?(?:[_:]B(37|38))?"
 )
+_NUMBER_FORMAT = re.compile(r"[.,]0{1,2}(?!\d)|[.,\s'](?=\d{3}(?!\d))")
 _CHROMOSOMES = {"23": "X", "24": "Y", "M": "MT"}
 
 
@@ -52,9 +53,18 @@ def is_variant(text: str) -> bool:
     return bool(RS.fullmatch(text) or _POSITIONAL.fullmatch(text.upper()))
 
 
+def digits(text: str) -> str:
+    """A whole number without the decimals and the grouping that a spreadsheet may give it."""
+    return _NUMBER_FORMAT.sub("", text)
+
+
 def located(chromosome: str, base: str, build: int = 0) -> set[VariantId]:
-    """The position that two cells give, or nothing if they give none."""
-    found = variant_id(f"{chromosome}:{base.removesuffix('.0')}")
+    """The position that two cells give, or nothing if they give none.
+
+    >>> located("4.0", "90,626,111") == located("chr4", "90626111") != set()
+    True
+    """
+    found = variant_id(f"{digits(chromosome)}:{digits(base)}")
     return {found._replace(build=build)} if isinstance(found, Position) else set()
 
 

@@ -41,7 +41,7 @@ def draw_module_tree(merges: Floats, names: Sequence[str], marked: Collection[st
     order = leaf_order(merges)
     size = len(order)
     axes = Axes(Scale(lambda place: place / size, {}), linear([0, merges[:, 2].max()]), min(size * 32, 1040), 220)
-    across, ups = axes.across(np.argsort(order) + 0.5).tolist(), [axes.bottom] * size
+    across, ups = [axes.across(place + 0.5) for place in np.argsort(order).tolist()], [axes.bottom] * size
     marks = axes.marks("module", "1 − Pearson's r")
     for one, other, height in merges[:, :3].tolist():
         i, j, top = int(one), int(other), axes.up(height)

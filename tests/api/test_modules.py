@@ -118,6 +118,9 @@ def test_from_raw_files_to_the_report(files, monkeypatch):
     page = (files / "out/report.html").read_text(encoding="utf-8")
     assert page.count("<svg") == 3 and "&lt;b&gt;first" in page and "<b>first" not in page
 
+    ranked = harness.rank("links.txt", "out/egenes.tsv", aliases=["protein.info", "gene_info"], method="rwr")
+    assert len(ranked) == 300 - 12 and ranked.symbol[0] in FIRST | {f"G{i}" for i in range(50, 75)}
+
 
 def run(files, snps, eqtl, proxies=(), aliases=(), **options):
     paths = {

@@ -54,6 +54,19 @@ def test_the_fdr_is_over_all_modules_and_not_the_candidates_alone():
     assert (table.p[0], table.fdr[0]) == pytest.approx((0.02**2, 50 * 0.02**2))
 
 
+def test_a_module_that_the_disease_shaped_does_no_better_than_its_counterpart():
+    graph = Graph.from_edges((i, (i + 1) % 100) for i in range(100))
+    disease = integrate(graph, [(None, gene) for gene in "012"])
+    shaped, apart, together = (
+        Candidates(Modules.from_sets(sets, graph.nodes), 10, 1, None)
+        for sets in (["012"], ["05", "16", "27"], ["0123"])
+    )
+    assert rank_modules(disease, shaped)[0].significant[0]
+    assert not rank_modules(disease, shaped, plain=rank_modules(disease, apart))[0].significant[0]
+    confirmed, _ = rank_modules(disease, shaped, plain=rank_modules(disease, together))
+    assert confirmed.significant[0] and confirmed.p[0] == pytest.approx(0.04**3)
+
+
 def example(name):
     network, snps, eqtl = example_files(name)
     graph = harness.read_graph(network)

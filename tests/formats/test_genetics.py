@@ -61,6 +61,11 @@ def test_a_p_value_below_the_least_float_stays_the_strongest(saved):
     assert hits.strength["rs2"] == pytest.approx(474.69897)
 
 
+@pytest.mark.parametrize("base", ["90626111.0", "90,626,111", "90.626.111", "90 626 111"])
+def test_a_position_as_a_spreadsheet_writes_it(base, saved):
+    assert Position("4", 90626111) in read_snps(saved(f"SNP\tCHR\tBP\nrs1\t4\t{base}\n")).ids["rs1"]
+
+
 def test_a_haplotype_row_gives_each_of_its_snps(saved):
     hits = read_snps(saved("CHR_ID\tCHR_POS\tSNPS\tPVALUE_MLOG\n6;6\t10;20\trs1; rs2\t9\n1 x 2\t5 x 7\trs3 x rs4\t8\n"))
     assert hits.strength == {"rs1": 9, "rs2": 9, "rs3": 8, "rs4": 8}
@@ -74,7 +79,9 @@ def test_a_list_of_snps_however_it_was_saved(text, saved):
     assert list(read_snps(saved(text)).strength) == ["rs1", "rs2", "rs3"]
 
 
-@pytest.mark.parametrize("text", ["rs2\trs1\tPD\nrs1\trs1\tPD\n", "index_snp,proxy\nrs1,rs2\nrs1,rs1\n"])
+@pytest.mark.parametrize(
+    "text", ["rs2\trs1\tPD\nrs1\trs1\tPD\n", "PD\trs1\trs2\nPD\trs1\trs1\n", "index_snp,proxy\nrs1,rs2\nrs1,rs1\n"]
+)
 def test_a_proxy_index_table(text, saved):
     hits = read_snps(saved(text))
     assert (list(hits.strength), hits.proxies) == (["rs1"], {("rs2", "rs1"), ("rs1", "rs1")})

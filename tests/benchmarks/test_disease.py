@@ -1,0 +1,101 @@
+"""The disease pipeline against its two yardsticks.
+
+HARNESS_BENCHMARK_ROWS sets the rows of the eQTL file, and HARNESS_BENCHMARK_WALKS the walks from each node.
+"""
+
+import gzip
+import os
+import shutil
+import subprocess
+import sys
+from itertools import count
+
+import numpy as np
+import psutil
+import pytest
+
+import harness
+from harness.core.threads import core_count
+from harness.embedding.walks import END, Walks
+
+ROWS = int(os.environ.get("HARNESS_BENCHMARK_ROWS", 100_000_000))
+WALKS = int(os.environ.get("HARNESS_BENCHMARK_WALKS", 10))
+COMMAND = [sys.executable, "-c", "from harness.cli.main import main; main()", "modules", "--overwrite"]
+HEADER = b"gene_id\tvariant_id\ttss_distance\tma_samples\tma_count\tmaf\tpval_nominal\tslope\tslope_se\n"
+
+
+def test_the_parkinson_example(race, data, tmp_path):
+    """The whole command with an empty cache, against gensim's training alone on walks that are already made."""
+    from gensim.models import Word2Vec
+
+    runs = count()
+
+    def ours():
+        arguments = ["--example", "parkinson", "--out", tmp_path / "out", "--set", f"walks={WALKS}"]
+        empty_cache = {"HARNESS_CACHE": str(tmp_path / f"cache-{next(runs)}")}
+        subprocess.run([*COMMAND, *arguments], env=os.environ | empty_cache, check=True, capture_output=True)
+
+    ours()  # Compiles, and writes the integrated network.
+    corpus = Walks.on(harness.read_graph(tmp_path / "out/network.tsv"), seed=0, walks=WALKS, length=80, p=1, q=1)
+    walks = [walk[walk != END].tolist() for batch in corpus.batches() for walk in batch]
+    shape = {"sg": 1, "vector_size": 128, "window": 10, "epochs": 1, "min_count": 0, "workers": core_count()}
+    peers = {"gensim's skip-gram": lambda: Word2Vec(walks, **shape)}
+    race("Parkinson's example", ours=ours, peers=peers, rounds=1, warm_up=False)
+
+
+def member(rng, bases):
+    """A gzip member of GTEx's all-pairs rows, with digits as random as real ones, so that it packs no better."""
+    size = len(bases)
+    columns = [
+        np.arange(size) * 200 // size,
+        bases,
+        rng.integers(-(10**6), 10**6, size),
+        *rng.integers(1, 99, (2, size)),
+    ]
+    columns += [rng.random(size) / 2, rng.random(size) ** 4, rng.normal(size=size), rng.random(size)]
+    form = "ENSG{:011}.5\tchr1_{}_A_G_b38\t{}\t{}\t{}\t{:.6g}\t{:.6g}\t{:.6g}\t{:.6g}\n"
+    return gzip.compress("".join(map(form.format, *(column.tolist() for column in columns))).encode(), 6)
+
+
+@pytest.fixture(scope="module")
+def eqtl_run(tmp_path_factory):
+    """The file and the command. As with Parkinson's, 6,500 SNPs are wanted; at full size 200,000 rows are theirs."""
+    folder, rng, size = tmp_path_factory.mktemp("eqtl"), np.random.default_rng(0), min(ROWS // 10, 200_000)
+    wanted = 2 * rng.choice(10**8, 6500, replace=False) + 2
+    others = member(rng, 2 * rng.integers(10**8, size=size) + 1)
+    with (folder / "allpairs.txt.gz").open("wb") as file:
+        file.writelines([gzip.compress(HEADER), member(rng, rng.choice(wanted, size))] + [others] * (ROWS // size - 1))
+    proxies = (f"chr1_{base}_A_G_b38\tchr1_{wanted[i % 88]}_A_G_b38\n" for i, base in enumerate(wanted))
+    (folder / "snps.tsv").write_text("".join(proxies))
+    (folder / "network.tsv").write_text("".join(f"ENSG{i:011}\tENSG{(i + 1) % 200:011}\n" for i in range(200)))
+    files = {"--network": "network.tsv", "--snps": "snps.tsv", "--eqtl": "allpairs.txt.gz", "--out": "out"}
+    arguments = [word for option, name in files.items() for word in (option, folder / name)]
+    yield folder / "allpairs.txt.gz", [*COMMAND, *arguments, "--method", "leiden"]
+    shutil.rmtree(folder)
+
+
+def test_the_memory_of_streaming_eqtls(eqtl_run, record_property):
+    """Sampled every 20 ms, which a stream's steady use allows."""
+    peak = 0
+    with psutil.Popen(eqtl_run[1], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None:
+            try:
+                peak = max(peak, process.memory_info().rss)
+                process.wait(0.02)
+            except (psutil.TimeoutExpired, psutil.NoSuchProcess):
+                continue
+        assert f" of {ROWS:,} rows" in process.stderr.read()
+    record_property("peak_mb", round(peak / 2**20))
+    print(f"peak memory for {ROWS:,} eQTL rows: {peak / 2**20:,.0f} MB")
+    assert 0 < peak < 2**30
+
+
+@pytest.mark.skipif(not shutil.which("gzip"), reason="needs gzip")
+def test_streaming_eqtls(race, eqtl_run):
+    path, command = eqtl_run
+    race(
+        f"harness modules on {ROWS:,} gzipped eQTL rows",
+        ours=lambda: subprocess.run(command, check=True, capture_output=True),
+        peers={"zcat": lambda: subprocess.run(["gzip", "-dc", path], stdout=subprocess.DEVNULL, check=True)},
+        rounds=1,
+    )
