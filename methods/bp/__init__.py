@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from harness import Graph, Modules, method
+from harness import Graph, Modules, method, require_memory
 
-from .._checks import require_count
+from .._checks import require, require_count
 from .._graphs import symmetric
+from .chain import Plan
 from .inference import infer
 from .network import network_of
 
@@ -24,14 +25,16 @@ def bp(
     >>> bp(Graph.from_edges([*cliques, (0, 5), (6, 10), (11, 1)]), seed=0).labels.tolist()
     [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2]
     """
-    require_count("bp.chains", chains, least=2)
-    require_count("bp.effort", effort)
+    require(2 <= chains <= 100, "bp.chains", chains, "a whole number from 2 to 100")
+    require(1 <= effort <= 1000, "bp.effort", effort, "a whole number from 1 to 1,000")
     if k is not None:
         require_count("k", k)
     graph = symmetric(graph)
     labels, confidence = np.full(len(graph), -1), np.zeros(len(graph))
     linked = np.flatnonzero(graph.degrees)
     if len(linked):
+        samples = 4 * chains * (100 + 20 * effort) * len(linked)
+        require_memory(samples + 100 * chains * graph.edge_count, "bp")
         network = network_of(graph if len(linked) == len(graph) else graph.subgraph(linked))
-        labels[linked], confidence[linked] = infer(network, seed, k, coarsen, chains, effort)
+        labels[linked], confidence[linked] = infer(network, Plan(k, coarsen, chains, effort), seed)
     return Modules.from_labels(labels, confidence=confidence)

@@ -3,89 +3,92 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.random import Generator
 
 from harness import Ints
 
 from .borders import compact
-from .model import Model, detectable, first_guess, learn, tally
+from .model import Limits, Model, detectable, first_guess, learn, tally
 from .nesting import coarsen
 from .network import Network
 from .regroup import merge, resize, split
 from .sampler import sample
 
-SWEEPS = 7  # Between two updates of the parameters.
-WARM_STEPS, SEARCH_ROUNDS, SETTLE_STEPS, KEPT_STEPS = 2, 7, 5, 6
-MOST_ROUNDS = 40
-FIRST_MODULES = 4  # Per component, in a start from large modules.
+SWEEPS = 7  # In a step, after which the parameters are learned again.
+SEARCH_ROUNDS, MOST_ROUNDS = 7, 40  # Of two steps, with merges and splits between them.
+SETTLE_STEPS, KEPT_STEPS = 5, 6
 # A high regularity sharpens modules that are nearly right, but would freeze a search.
 SEARCH_REGULARITY, FINAL_REGULARITY = 1.5, 3.0
-# In units of the cohesion at which modules become detectable. A chain that has yet to find them would learn a lower
-# one, at which it never could.
-FINE_COHESION, COARSE_COHESION = 0.9, 1.3
-FINE_MARGIN, COARSE_MARGIN = 1.0, 1.2
+# The least cohesion, in units of the detectable one. A chain that has yet to find the modules would learn a lower
+# one, at which it never could. Many small modules need less, since they would freeze on noise.
+FINE_COHESION, COARSE_COHESION = 0.95, 1.2
+FIRST_COHESION = 0.3
 
 
 @dataclass(frozen=True)
 class Plan:
-    """``from_nodes`` starts with a module per node, in place of a few random ones."""
+    """What the caller asked for."""
 
-    from_nodes: bool
     k: int | None
     coarsen: bool
+    chains: int
     effort: int
 
 
-def run_chain(network: Network, plan: Plan, seed: int) -> Ints:
-    """Samples of the posterior, a row of labels each."""
-    rng, size = np.random.default_rng(seed), len(network.degrees)
-    least = detectable(network) * (FINE_COHESION if plan.from_nodes else COARSE_COHESION)
-    margin = FINE_MARGIN if plan.from_nodes else COARSE_MARGIN
-
-    def step(
-        labels: Ints, model: Model, regularity: float | None, alike: bool = False, pinned: bool = False
-    ) -> tuple[Ints, Model]:
-        """Learn the parameters, unless ``regularity`` (its upper limit) is None, and then sweep."""
-        counts = tally(network, labels)
-        if regularity is not None:
-            model = learn(network, counts, least, regularity, alike)
-        return sample(network, labels, counts, model, SWEEPS * plan.effort, int(rng.integers(2**62)), pinned), model
-
-    if plan.from_nodes:
-        labels, model = np.arange(size, dtype=np.uint32), first_guess(network, max(least, 0.3))
+def run_chain(network: Network, plan: Plan, start: int | None, seed: int) -> Ints:
+    """Samples of the posterior, a row of labels each, from ``start`` random modules or else from single nodes."""
+    rng, size, sweeps = np.random.default_rng(seed), len(network.degrees), SWEEPS * plan.effort
+    if start is None:
+        limits = Limits(FINE_COHESION * detectable(network), SEARCH_REGULARITY)
+        labels, cohesion, warm_steps = np.arange(size, dtype=np.uint32), max(limits.cohesion, FIRST_COHESION), 2
     else:
-        labels = compact(network.components * FIRST_MODULES + rng.integers(FIRST_MODULES, size=size))
-        model = first_guess(network, least)
-    for _ in range(WARM_STEPS * (1 if plan.from_nodes else 4)):
-        labels = compact(step(labels, model, None)[0][-1])
+        limits = Limits(COARSE_COHESION * detectable(network), 1.0)
+        labels = compact(network.components * start + rng.integers(start, size=size))
+        cohesion, warm_steps = limits.cohesion, 8
+    model = first_guess(network, cohesion)
+    for _ in range(warm_steps):
+        labels = compact(sample(network, labels, tally(network, labels), model, sweeps, rng, pinned=False)[-1])
 
-    regularity, steady = SEARCH_REGULARITY if plan.from_nodes else 1.0, 0
-    for _ in range(MOST_ROUNDS):
-        before = int(labels.max()) + 1
-        for regroup in (False, True):
-            if regroup:
-                labels = split(network, merge(network, labels, model, margin), model, rng)
-            history, model = step(labels, model, regularity, alike=2 * steady < SEARCH_ROUNDS)
-            labels = compact(history[-1])
-        # A round counts once the number of modules has stopped changing fast; twice, if hardly a node moves.
-        if 0.85 < (labels.max() + 1) / before < 1.15:
-            steady += 2 if (history[0] == history[-1]).mean() > 0.9 else 1
-        if steady >= SEARCH_ROUNDS:
-            break
-
+    labels, model = _search(network, labels, limits, sweeps, rng)
     if plan.coarsen:
         top = coarsen(network, labels)
         labels = top if plan.k is None or top.max() + 1 >= plan.k else labels
     if plan.k is not None:
         labels = resize(network, labels, model, plan.k, rng)
 
-    kept = []
-    for at in range(SETTLE_STEPS + KEPT_STEPS):
-        if plan.k is None and at < SETTLE_STEPS and at % 2:
-            labels = merge(network, labels, model, margin)
-        history, model = step(labels, model, FINAL_REGULARITY, pinned=plan.k is not None)
+    limits, pinned, kept = Limits(FINE_COHESION * detectable(network), FINAL_REGULARITY), plan.k is not None, []
+    for at in range(SETTLE_STEPS):
+        history, model = _step(network, labels, limits, sweeps, rng, pinned)
+        labels = compact(history[-1])
+        if at in (0, 2) and not pinned:
+            labels = merge(network, labels, model)
+    for _ in range(KEPT_STEPS):
+        history, model = _step(network, labels, limits, sweeps, rng, pinned)
         labels = history[-1].copy()
-        if at < SETTLE_STEPS:
-            labels = compact(labels)
-        else:
-            kept.append(history[:: 2 * plan.effort].copy())
+        kept.append(history[:: 2 * plan.effort].copy())
     return np.vstack(kept)
+
+
+def _search(network: Network, labels: Ints, limits: Limits, sweeps: int, rng: Generator) -> tuple[Ints, Model]:
+    steady = 0
+    for _ in range(MOST_ROUNDS):
+        # While modules form, one that had its own density could pass itself off as a loose heap of nodes.
+        now, before = limits._replace(alike=2 * steady < SEARCH_ROUNDS), int(labels.max()) + 1
+        history, model = _step(network, labels, now, sweeps, rng, pinned=False)
+        labels = split(network, merge(network, compact(history[-1]), model), model, rng)
+        history, model = _step(network, labels, now, sweeps, rng, pinned=False)
+        labels = compact(history[-1])
+        # A round counts once the number of modules has stopped changing fast; twice, if hardly a node moves.
+        if 0.85 < (int(labels.max()) + 1) / before < 1.15:
+            steady += 2 if (history[0] == history[-1]).mean() > 0.9 else 1
+        if steady >= SEARCH_ROUNDS:
+            break
+    return labels, model
+
+
+def _step(
+    network: Network, labels: Ints, limits: Limits, sweeps: int, rng: Generator, pinned: bool
+) -> tuple[Ints, Model]:
+    counts = tally(network, labels)
+    model = learn(network, counts, limits)
+    return sample(network, labels, counts, model, sweeps, rng, pinned), model

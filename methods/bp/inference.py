@@ -8,26 +8,26 @@ from .chain import Plan, run_chain
 from .network import Network
 from .votes import Consensus, consensus
 
-CONVINCING = 0.25  # Agreement of chains from single nodes that makes a start from a few large modules needless.
-MEANINGLESS = 0.1  # Agreement that chains reach on random graphs.
+COARSE_STARTS = (24, 4)  # Random modules per component.
+CONVINCING = 0.25  # Agreement of chains from single nodes that makes a coarse start needless.
+FINE_CHANCE, COARSE_CHANCE = 0.1, 0.4  # Agreement that chains from each start seldom reach on a random graph.
 WHOLE = 0.9  # A component with this share of the edges is the graph itself, and no module of it.
 
 
-def infer(network: Network, seed: int, k: int | None, coarsen: bool, chains: int, effort: int) -> tuple[Ints, Floats]:
+def infer(network: Network, plan: Plan, seed: int) -> tuple[Ints, Floats]:
     """A module and a confidence for each node."""
 
-    def attempt(from_nodes: bool) -> Consensus:
-        plan = Plan(from_nodes, k, coarsen, effort)
-        seeds = [derive_seed(seed, "bp", from_nodes, chain) for chain in range(chains)]
-        return consensus(
-            in_threads(lambda own: run_chain(network, plan, own), seeds), network.components, k is not None
-        )
+    def attempt(start: int | None) -> Consensus:
+        seeds = [derive_seed(seed, "bp", start or 0, chain) for chain in range(plan.chains)]
+        chains = in_threads(lambda own: run_chain(network, plan, start, own), seeds)
+        return consensus(chains, network.components, keep_count=plan.k is not None)
 
-    found = attempt(from_nodes=True)
+    found = attempt(None)
     if found.agreement < CONVINCING:
         # Small modules grow from single nodes, but large sparse ones give no local sign of themselves.
-        found = max(found, attempt(from_nodes=False), key=lambda each: each.agreement)
-    if found.agreement >= MEANINGLESS or k is not None:
+        coarse = max(map(attempt, COARSE_STARTS), key=lambda each: each.agreement)
+        found = coarse if coarse.agreement >= COARSE_CHANCE else found
+    if found.agreement >= FINE_CHANCE or plan.k is not None:
         return found.labels, found.confidence
     whole = np.bincount(network.components, network.degrees) >= WHOLE * len(network.neighbours)
     if whole.any():

@@ -28,7 +28,7 @@ class Model(NamedTuple):
     more within a module. Modules' densities scatter around that with a gamma shape of ``likeness``, and their shares of
     the nodes have a Dirichlet prior of concentration ``evenness``. The share of a node's edges that stay in its module
     is binomial at ``regularity`` 1, and more alike from node to node above it. ``bonus`` is the log odds, per grade of
-    weight, that an edge is within a module.
+    weight, that an edge is within a module. ``sharpness`` is the power to which the likelihood of the edges is raised.
     """
 
     ends: float
@@ -38,6 +38,15 @@ class Model(NamedTuple):
     evenness: float
     regularity: float
     bonus: Floats
+    sharpness: float
+
+
+class Limits(NamedTuple):
+    """The least cohesion and the most regularity that may be learned, and whether all modules share one density."""
+
+    cohesion: float
+    regularity: float
+    alike: bool = False
 
 
 def tally(network: Network, labels: Ints) -> Tally:
@@ -59,39 +68,54 @@ def _count_inside(network: Network, labels: Ints) -> tuple[Ints, Floats]:
     return inside, by_grade
 
 
+def sharpness(network: Network) -> float:
+    """An edge of a dense graph varies less than a Poisson count does, so it tells this much more."""
+    size = len(network.degrees)
+    return 1 / (1 - min(len(network.neighbours) / (size * (size - 1)), 0.5))
+
+
 def detectable(network: Network) -> float:
     """The Kesten-Stigum bound: the cohesion below which a sparse graph gives no local sign of its modules."""
     degrees = network.degrees.astype(np.float64)
     onward = (degrees * degrees).sum() / degrees.sum() - 1
-    return float(max(onward, 4.0) ** -0.5)
+    return float(max(onward * sharpness(network), 4.0) ** -0.5)
 
 
 def first_guess(network: Network, cohesion: float) -> Model:
     """Modules that are all alike, and edges that count in proportion to their weights."""
-    bonus = np.log(network.heft).clip(-3, 3)
-    return Model(float(len(network.neighbours)), 1 - cohesion, cohesion, MOST_LIKENESS, EVENNESS, 1.0, bonus)
+    ends, bonus = float(len(network.neighbours)), np.log(network.heft).clip(-3, 3)
+    return Model(ends, 1 - cohesion, cohesion, MOST_LIKENESS, EVENNESS, 1.0, bonus, sharpness(network))
 
 
-def learn(network: Network, counts: Tally, least_cohesion: float, most_regularity: float, alike: bool) -> Model:
+def learn(network: Network, counts: Tally, limits: Limits) -> Model:
     """One step of stochastic EM: the parameters that match the moments of a sampled partition."""
     ends, within = float(len(network.neighbours)), 2 * counts.edges.sum()
-    background = min((ends - within + 1) / (ends - (counts.volumes**2).sum() / ends + 2), 1 - least_cohesion)
+    background = min((ends - within + 1) / (ends - (counts.volumes**2).sum() / ends + 2), 1 - limits.cohesion)
     cohesion = 1 - background
 
     expected = (cohesion + background * counts.volumes / ends) * counts.volumes / 2
     scatter = ((counts.edges - expected) ** 2 / (expected + 1e-9) - (expected > 0)).sum() / expected.sum()
-    likeness = MOST_LIKENESS if alike else 1 / min(max(scatter, 1 / MOST_LIKENESS), 1 / LEAST_LIKENESS)
+    likeness = MOST_LIKENESS if limits.alike else 1 / min(max(scatter, 1 / MOST_LIKENESS), 1 / LEAST_LIKENESS)
 
     share = (within + 1) / (ends + 2)
     spread = ((counts.inside - share * network.degrees) ** 2).sum() / (ends * share * (1 - share))
-    regularity = min(max(1 / (spread + 1e-9), 1), most_regularity)
+    regularity = min(max(1 / (spread * sharpness(network) + 1e-9), 1), limits.regularity)
 
     # A few imagined edges that follow the first guess keep the bonus of a rare grade finite.
     overall = counts.by_grade.sum(axis=0) / ends
     smoothed = counts.by_grade + 20 * np.array([overall, overall * network.heft])
     outer, inner = smoothed / smoothed.sum(axis=1, keepdims=True)
     bonus = np.log(inner / outer)
-    return Model(ends, float(background), float(cohesion), float(likeness), EVENNESS, float(regularity), bonus)
+    return Model(
+        ends,
+        float(background),
+        float(cohesion),
+        float(likeness),
+        EVENNESS,
+        float(regularity),
+        bonus,
+        sharpness(network),
+    )
 
 
 def cohesions(counts: Tally, model: Model) -> Floats:
@@ -111,4 +135,4 @@ def evidence(model: Model, size: float, volume: float, edges: float) -> float:
     density = math.lgamma(edges + shape) - math.lgamma(shape) + shape * math.log(shape)
     density -= (edges + shape) * math.log(expected + shape)
     prior = math.lgamma(size + model.evenness) - math.lgamma(model.evenness)
-    return edges * math.log(expected / by_chance) + by_chance + density + prior
+    return model.sharpness * (edges * math.log(expected / by_chance) + by_chance + density) + prior

@@ -40,7 +40,8 @@ def coarsen(network: Network, labels: Ints) -> Ints:
     pairs = np.bincount(groups, outer) ** 2 - np.bincount(groups, outer**2)
     expected = total * pairs / (outer.sum() ** 2 - (outer**2).sum())
     saving = rel_entr(seen, expected) + rel_entr(total - seen, total - expected)
-    cost = gammaln(modules + 1) - gammaln(members + 1) - gammaln(modules - members + 1)
+    choices = np.count_nonzero(outer)
+    cost = gammaln(choices + 1) - gammaln(members + 1) - gammaln(choices - members + 1)
     nested = (seen > expected) & (saving > cost)
     return compact(np.where(nested[groups], modules + groups, np.arange(modules))[labels])
 

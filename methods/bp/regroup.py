@@ -10,12 +10,13 @@ from .borders import Borders, borders_of, compact, pair_off
 from .model import Model, Tally, evidence, tally
 from .network import Network
 
+MARGIN = 1.0
 POWER_STEPS, POLISH_STEPS = 12, 3
 NEGLIGIBLE = 0.1  # A component below this share of a mean module's size is not one of the k modules asked for.
 
 
-def merge(network: Network, labels: Ints, model: Model, margin: float) -> Ints:
-    """Merge the pairs of modules that gain more than ``margin`` nats per node of the smaller one.
+def merge(network: Network, labels: Ints, model: Model) -> Ints:
+    """Merge the pairs of modules that gain more than ``MARGIN`` nats per node of the smaller one.
 
     A sample stands for the many partitions like it, which its own posterior leaves out and a merge would lose. With
     no margin, faint modules merge until one is left.
@@ -23,7 +24,7 @@ def merge(network: Network, labels: Ints, model: Model, margin: float) -> Ints:
     counts, borders = tally(network, labels), borders_of(network, labels, model.bonus)
     modules = len(counts.sizes)
     gains = _merge_gains(model, counts, borders, modules)
-    gains -= margin * np.minimum(counts.sizes[borders.first], counts.sizes[borders.second])
+    gains -= MARGIN * np.minimum(counts.sizes[borders.first], counts.sizes[borders.second])
     good = gains > 0
     return compact(pair_off(borders.first[good], borders.second[good], gains[good], modules)[labels])
 
@@ -59,7 +60,9 @@ def split(network: Network, labels: Ints, model: Model, rng: np.random.Generator
     """Halve the modules that are likelier as two or, whatever it costs, up to ``count`` of the best ones."""
     whole = tally(network, labels)
     modules = len(whole.sizes)
-    side = _bisect(network, labels, whole.inside, modules, rng.standard_normal(len(labels)))
+    side = _bisect(
+        network, labels, np.exp(model.bonus), int(whole.inside.sum()), modules, rng.standard_normal(len(labels))
+    )
     if count is not None:  # A clique has no sides, so one node leaves it.
         members = np.unique(labels, return_index=True)[1]
         side[members] ^= np.bincount(labels, side) % whole.sizes == 0
@@ -96,18 +99,23 @@ def _merge_gains(model: Model, counts: Tally, borders: Borders, modules: int) ->
 
 
 @compiled
-def _bisect(network: Network, labels: Ints, inside: Ints, modules: int, vector: Floats) -> Ints:
-    """Two sides in every module at once: the signs of a power iteration on its own modularity matrix, polished."""
+def _bisect(network: Network, labels: Ints, odds: Floats, entries: int, modules: int, vector: Floats) -> Ints:
+    """Two sides in every module at once: the signs of a power iteration on its own modularity matrix, polished.
+
+    An edge weighs the ``odds`` of its grade, and the edges within modules have this many ``entries``.
+    """
     size, at = len(labels), 0
-    starts, inner = np.zeros(size + 1, np.uint32), np.empty(inside.sum() + 1, np.uint32)
-    volume, mass = np.full(modules, 1e-9), np.zeros(modules)
+    starts, inner, weights = np.zeros(size + 1, np.uint32), np.empty(entries + 1, np.uint32), np.empty(entries + 1)
+    strength, volume, mass = np.zeros(size), np.full(modules, 1e-9), np.zeros(modules)
     for node in range(size):
         for entry in range(network.starts[node], network.starts[node + 1]):
-            inner[at] = network.neighbours[entry]
+            inner[at], weights[at] = network.neighbours[entry], odds[network.grades[entry]]
             at += labels[inner[at]] == labels[node]
         starts[node + 1] = at
-        volume[labels[node]] += inside[node]
-        mass[labels[node]] += inside[node] * vector[node]
+        for entry in range(starts[node], starts[node + 1]):
+            strength[node] += weights[entry]
+        volume[labels[node]] += strength[node]
+        mass[labels[node]] += strength[node] * vector[node]
     for step in range(POWER_STEPS + POLISH_STEPS):
         for node in range(size):
             own, total = labels[node], 0.0
@@ -115,9 +123,9 @@ def _bisect(network: Network, labels: Ints, inside: Ints, modules: int, vector: 
                 total = np.sign(vector[node])
             else:
                 for entry in range(starts[node], starts[node + 1]):
-                    total += vector[inner[entry]]
-                total -= inside[node] * (mass[own] - inside[node] * vector[node]) / volume[own]
-                total = total / (inside[node] + 1) if step < POWER_STEPS else np.sign(total)
-            mass[own] += inside[node] * (total - vector[node])
+                    total += weights[entry] * vector[inner[entry]]
+                total -= strength[node] * (mass[own] - strength[node] * vector[node]) / volume[own]
+                total = total / (strength[node] + 1) if step < POWER_STEPS else np.sign(total)
+            mass[own] += strength[node] * (total - vector[node])
             vector[node] = total
     return vector > 0

@@ -10,11 +10,17 @@ from .model import Model, Tally, cohesions
 from .network import Network
 
 
-def sample(network: Network, labels: Ints, counts: Tally, model: Model, sweeps: int, stream: int, pinned: bool) -> Ints:
-    """The labels after each sweep, a row each. ``labels`` and ``counts`` are used up. ``pinned`` empties no module."""
+def sample(
+    network: Network, labels: Ints, counts: Tally, model: Model, sweeps: int, rng: np.random.Generator, pinned: bool
+) -> Ints:
+    """The labels after each sweep, a row each. ``labels`` and ``counts`` are used up.
+
+    If ``pinned``, no module is left empty.
+    """
     tilts, rows = _tilts(network, counts, model)
     history = np.empty((sweeps, len(labels)), np.uint32)
     priors = np.log(np.arange(len(labels) + 1) + model.evenness)
+    stream = int(rng.integers(2**62))
     _sweep(network, labels, counts, model, cohesions(counts, model), tilts, rows, priors, history, stream, pinned)
     return history
 
@@ -37,7 +43,7 @@ def _tilts(network: Network, counts: Tally, model: Model) -> tuple[Floats, Ints]
 
 @compiled(inline="always", fastmath=True)
 def _refresh(terms: Floats, module: int, volume: float, cohesion: float, model: Model) -> None:
-    """Keep the two terms of a module that every candidate needs: log affinity, and how fast it falls with volume."""
+    """A module's log affinity, and the rate at which that falls with its log volume."""
     excess = cohesion * model.ends / model.background
     terms[module, 0] = math.log(1 + excess / max(volume, 1.0))
     terms[module, 1] = excess / (excess + volume)
@@ -98,13 +104,13 @@ def _sweep(
             for at in range(found):
                 module = candidates[at]
                 volume, linked = volumes[module], links[module]
-                if degree < volume:
+                if degree < volume:  # How far the node would dilute the affinity; a Padé form spares the logarithm.
                     fall = terms[module, 1] * degree / (volume + degree / 2)
                 else:
                     excess = cohesion[module] * model.ends / model.background
                     fall = terms[module, 0] - math.log(1 + excess / (volume + degree))
                 score = linked * terms[module, 0] - (edges[module] + linked) * fall - cohesion[module] * degree / 2
-                score += pull[module] + tilts[rows[node] + linked]
+                score = model.sharpness * score + pull[module] + tilts[rows[node] + linked]
                 score += priors[np.uint32(sizes[module])] if linked else everyone
                 scores[at] = score
                 best = max(best, score)
