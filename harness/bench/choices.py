@@ -189,11 +189,11 @@ def _sweep(
     """Each combination of the values given to a plugin or its suite, and the part of it that varies."""
     values: dict[str, list[Any]] = {}
     for owner in (*plugin.suites, plugin.name):
-        for key, given in settings.items():
+        for key, listed in settings.items():
             whose, _, name = key.rpartition(".")
             if whose.lower() == owner.lower():
                 unused.discard(key)
-                converted = [plugin.convert({name: value}).popitem() for value in given]
+                converted = [plugin.convert({name: value}).popitem() for value in listed]
                 values[converted[0][0]] = list({repr(value): value for _, value in converted}.values())
     if prod(map(len, values.values())) > MOST_VARIANTS:
         raise InputError(f"the sweep of {plugin.name} has more than {MOST_VARIANTS:,} settings. Give fewer values.")

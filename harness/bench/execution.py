@@ -78,7 +78,7 @@ def run_locally(batches: Iterable[Batch], record: Record, jobs: int) -> None:
 
     with ThreadPoolExecutor(jobs) as threads:
         try:
-            for _, future in _in_window(batches, partial(threads.submit, run), lambda: 2 * jobs):
+            for _, future in _in_window(batches, lambda batch: threads.submit(run, batch), lambda: 2 * jobs):
                 future.result()
         finally:
             workers.close()

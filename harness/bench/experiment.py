@@ -71,7 +71,8 @@ class Experiment:
                 else:
                     values[key] = value if key in _PATHS else known[key].convert(value, "experiment")
         tracks = [str(track).lower() for track in values.get("track", ["default"])]
-        return cls(**values | {"track": TRACKS if "all" in tracks else tuple(dict.fromkeys(tracks))})
+        values["track"] = TRACKS if "all" in tracks else tuple(dict.fromkeys(tracks))
+        return cls(**values)
 
     def __post_init__(self) -> None:
         require_at_least(1, seeds=self.seeds, jobs=1 if self.jobs is None else self.jobs)

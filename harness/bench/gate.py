@@ -80,7 +80,8 @@ def _cells(scores: pandas.DataFrame) -> dict[Key, pandas.DataFrame]:
 def _compare(
     before: pandas.DataFrame | None, after: pandas.DataFrame | None, same_platform: bool, level: float
 ) -> Verdict:
-    means = Verdict("same", *(np.nan if cell is None else cell.score.mean() for cell in (before, after)))
+    then, now = (np.nan if cell is None else cell.score.mean() for cell in (before, after))
+    means = Verdict("same", then, now)
     if after is None:
         return replace(means, verdict="lost", reason="the method or the dataset is gone")
     failure = "".join(after.failure.dropna().iloc[:1])

@@ -42,7 +42,7 @@ _SEEDS_COMPARED = 4
 def score_run(run: Run) -> pandas.DataFrame:
     """The rows in the order of the table: by track, dataset, method and seed."""
     columns: dict[str, list[Any]] = {name: [] for name in _COLUMNS[run.task].split()}
-    texts: dict[str, str] = {}  # Equal texts share one object, so that a row costs little more than its numbers.
+    texts: dict[Any, Any] = {}  # Equal texts share one object, so that a row costs little more than its numbers.
     for (digest, seed), cells in groupby(run.cells(), lambda cell: (cell.graph, cell.seed)):
         dataset = run.stored_dataset(digest) if digest and run.task == "modules" else None
         luck = chance(dataset.truth, seed) if dataset and dataset.truth is not None else None

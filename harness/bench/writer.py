@@ -30,7 +30,7 @@ class RunWriter:
         self.info: dict[str, Any] = {
             "format": FORMAT,
             "finished": False,
-            "identity": fingerprint({key: asked[key] for key in asked if key not in ("timeout", "memory")}, code),
+            "identity": fingerprint(_what(asked), code),
             "started": datetime.now(UTC).isoformat(timespec="seconds"),
             "task": choices.task,
             "experiment": asked,
@@ -43,8 +43,9 @@ class RunWriter:
         earlier: dict[str, Any] = {}
         with suppress(InputError):
             earlier = read_info(self.folder)
-        # The same experiment on the same code is the same run, so it may resume in its own folder.
-        require_empty(self.folder, experiment.overwrite or earlier.get("identity") == self.info["identity"])
+        # A run may resume in its own folder. Once it has finished, only the same code makes it the same run.
+        resumes = not earlier.get("finished", True) and _what(earlier["experiment"]) == _what(asked)
+        require_empty(self.folder, experiment.overwrite or resumes or earlier.get("identity") == self.info["identity"])
         self._replacing = bool(earlier)
         self._files = ExitStack()
 
@@ -85,10 +86,15 @@ class RunWriter:
     def _prune(self) -> None:
         """Drop the replaced run's graphs and jobs, and what a kill left half written."""
         wanted = {name for cell in Run(self.folder).cells() for name in (cell.graph, *(key for key, _ in cell.jobs))}
-        for pattern in ("jobs/*.npz", "graphs/*.npz", ".*.cells.jsonl"):
+        for pattern in ("jobs/*.npz", "graphs/*.npz", ".????????????.*"):
             for path in self.folder.glob(pattern):
                 if path.stem not in wanted:
                     path.unlink(missing_ok=True)
+
+
+def _what(experiment: Mapping[str, Any]) -> dict[str, Any]:
+    """An experiment apart from its limits, which a user may raise on a second try."""
+    return {key: value for key, value in experiment.items() if key not in ("timeout", "memory")}
 
 
 def _describe(source: Source) -> dict[str, Any]:

@@ -39,6 +39,7 @@ def simple_adjacency(size: int, sources: Ints, targets: Ints, weights: Floats | 
     keys <<= 1
     if not directed:
         keys += sources > targets
+    del sources, targets, keep
     if weights is None:
         keys.sort()
     else:

@@ -47,6 +47,6 @@ def require_empty(folder: FilePath, overwrite: bool = False) -> Path:
     folder = Path(folder)
     if folder.is_file():
         raise InputError("this is a file. Name a folder with --out.", folder)
-    if not overwrite and folder.is_dir() and any(folder.iterdir()):
+    if not overwrite and folder.is_dir() and any(folder.glob("[!.]*")):
         raise InputError("this folder is not empty. Choose another --out, or pass --overwrite.", folder)
     return folder

@@ -108,7 +108,7 @@ class Graph:
     @property
     def degrees(self) -> Ints:
         """Each node's number of neighbours; in a directed graph, of those that it points to."""
-        return np.diff(self.adjacency.indptr)
+        return np.diff(np.asarray(self.adjacency.indptr))
 
     @property
     def strengths(self) -> Floats:

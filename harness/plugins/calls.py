@@ -1,7 +1,8 @@
 """The one place where a plugin meets a graph: nodes go in shuffled and nameless, and their ids are put back."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -47,8 +48,8 @@ class Trial:
         """The plugin's shared work, or None if it declares none."""
         if plugin.prepare is None:
             return None
-        self._seed_globals()
-        return plugin.prepare(self.shown, **plugin.shared_setting({**setting, "seed": self.seed}))
+        with _seeded_globals(self.seed):
+            return plugin.prepare(self.shown, **plugin.shared_setting({**setting, "seed": self.seed}))
 
     def modules(self, plugin: Plugin, setting: Mapping[str, Any], prepared: Any, k: int | None = None) -> Modules:
         """What a method finds. If it raises ``Unconverged`` with a result, that result has its ids too."""
@@ -79,13 +80,8 @@ class Trial:
         return as_vectors(self._call(plugin, setting), self.graph)[self.place]
 
     def _call(self, plugin: Plugin, setting: Mapping[str, Any], *args: Any, **supplied: Any) -> Any:
-        self._seed_globals()
-        return plugin.call(self.shown, *args, **setting, seed=self.seed, **supplied)
-
-    def _seed_globals(self) -> None:
-        """igraph draws from Python's generator, and many libraries from NumPy's global one."""
-        random.seed(self.seed)
-        np.random.seed(self.seed)  # noqa: NPY002
+        with _seeded_globals(self.seed):
+            return plugin.call(self.shown, *args, **setting, seed=self.seed, **supplied)
 
     def _restore(self, result: Any) -> Modules:
         found = as_modules(result, self.shown)
@@ -99,3 +95,16 @@ class Trial:
             confidence=None if found.confidence is None else found.confidence[self.place],
             dendrogram=dendrogram,
         )
+
+
+@contextmanager
+def _seeded_globals(seed: int) -> Iterator[None]:
+    """igraph draws from Python's generator, and many libraries from NumPy's global one. The caller's are put back."""
+    python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)  # noqa: NPY002

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 
@@ -27,6 +28,12 @@ def test_each_kind_of_graph_gives_modules_under_its_own_nodes():
     }
     assert set(harness.embed(BARBELL, dimensions=4).index) == set(nodes)
     assert harness.score(harness.cluster(BARBELL, "leiden"), halves)["micro_f1"] == 1
+
+
+def test_the_callers_random_numbers_are_left_alone():
+    state = random.getstate()
+    harness.cluster(BARBELL, "louvain")
+    assert random.getstate() == state
 
 
 def test_ten_singletons_with_scattered_ids_against_two_classes():
