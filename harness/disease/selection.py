@@ -18,12 +18,12 @@ from harness.plugins.plugin import Plugin, Setting
 
 MOST_ROUNDS = 10
 _CUT = {"min_module_size": 20, "deep_split": 2}
-_AS_PUBLISHED = {"normalise": False}
 
 
 def disease_setting(plugin: Plugin, given: Mapping[str, Any], published: bool) -> Setting:
     """The method's setting: the paper's cut where the method has one, unless the user gives another."""
-    ours = _CUT | (_AS_PUBLISHED if published else {})
+    # Raw vectors leave a seventh of the brain interactome in one module, which no number of loci could single out.
+    ours = _CUT | {"normalise": not published}
     return plugin.setting({name: value for name, value in ours.items() if name in plugin.parameters} | dict(given))
 
 
