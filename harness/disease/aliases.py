@@ -196,13 +196,3 @@ class GeneIds:
             links[gene_key(one)].append(other)
             links[gene_key(other)].append(one)
         return links
-
-
-def match_genes(
-    genes: Sequence[str], nodes: Sequence[str], aliases: Paths = (), path: FilePath | None = None
-) -> dict[str, str]:
-    """The node of each gene that the network has, with a note on the others. ``path`` is the list's, for messages."""
-    matched = GeneIds(nodes, aliases).require(genes, path)
-    if lost := [gene for gene in dict.fromkeys(genes) if gene not in matched]:
-        note(f"{len(lost):,} of {counted(len(lost) + len(matched), 'gene')} not in the network: {some(lost, 10)}")
-    return {gene: matched[gene] for gene in genes if gene in matched}

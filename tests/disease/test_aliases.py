@@ -1,9 +1,8 @@
 import pytest
 
 from harness import InputError
-from harness.core.notes import collect_notes
 from harness.disease import aliases
-from harness.disease.aliases import GeneIds, match_genes
+from harness.disease.aliases import GeneIds
 
 GENE_INFO = """#tax_id\tGeneID\tSymbol\tLocusTag\tSynonyms\tdbXrefs
 9606\t6622\tSNCA\t-\tPARK1|TWICE\tMIM:163890|HGNC:HGNC:11138|Ensembl:ENSG00000145335
@@ -37,10 +36,8 @@ def test_a_former_symbol_never_beats_a_present_one_or_stands_for_two_genes(table
 
 
 def test_ids_of_the_networks_kind_need_no_download(tables, no_download):
-    with collect_notes() as notes:
-        assert match_genes(["lrrk2", "NOPE"], ["SNCA", "LRRK2"]) == {"lrrk2": "LRRK2"}
-    assert notes == ["1 of 2 genes not in the network: NOPE"]
-    assert list(match_genes(["SNCA", "NOPE"], ["9606.ENSP00000338345"], tables[1])) == ["SNCA"]
+    assert GeneIds(["SNCA", "LRRK2"]).require(["lrrk2", "NOPE"]) == {"lrrk2": "LRRK2"}
+    assert list(GeneIds(["9606.ENSP00000338345"], tables[1]).require(["SNCA", "NOPE"])) == ["SNCA"]
 
 
 def test_nodes_that_differ_only_in_case_are_kept_apart():
@@ -49,14 +46,14 @@ def test_nodes_that_differ_only_in_case_are_kept_apart():
 
 def test_protein_ids_ask_for_strings_table(no_download):
     with pytest.raises(InputError, match=r"symbols \(SNCA\).*protein ids.*protein\.info"):
-        match_genes(["SNCA"], ["9606.ENSP00000338345"])
+        GeneIds(["9606.ENSP00000338345"]).require(["SNCA"])
 
 
 def test_offline_is_an_error_only_if_most_ids_needed_the_download(monkeypatch, tmp_path):
     monkeypatch.setenv("HARNESS_DATA_MIRROR", str(tmp_path))
-    assert list(match_genes(["SNCA", "GBA", "6622"], ["SNCA", "GBA"])) == ["SNCA", "GBA"]
+    assert list(GeneIds(["SNCA", "GBA"]).require(["SNCA", "GBA", "6622"])) == ["SNCA", "GBA"]
     with pytest.raises(InputError, match=r"Entrez ids.*gene_info with --aliases"):
-        match_genes(["SNCA", "2629", "6622"], ["SNCA", "GBA"])
+        GeneIds(["SNCA", "GBA"]).require(["SNCA", "2629", "6622"])
 
 
 def test_ncbis_file_is_fetched_for_ids_of_another_kind(data):
