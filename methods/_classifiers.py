@@ -10,7 +10,7 @@ from harness.scoring.ranking import auroc
 
 INNER_FOLDS = 3
 # The first value of each grid serves when there are too few genes to choose by.
-SVM_COSTS, SVM_GAMMAS = (1.0, 0.25, 4.0), (1.0, 0.5, 2.0)
+SVM_COSTS, SVM_GAMMAS = (1.0, 0.25, 4.0), (0.5, 0.25, 1.0)
 LOGISTIC_COSTS = (0.01, 0.0001, 0.001, 0.1, 1.0)
 _BLOCK_ROWS = 1024
 

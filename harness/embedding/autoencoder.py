@@ -13,7 +13,7 @@ from harness.core.threads import serial_blas
 from harness.core.types import Floats
 
 BATCH = 128
-FIRST_RATE = 0.002
+FIRST_RATE = 0.0005
 _LEAST_STEPS_PER_EPOCH = 16
 
 Layer = tuple[Floats, Floats]
@@ -23,7 +23,7 @@ def autoencode(points: ArrayLike, layers: Sequence[int] = (256, 128, 64), *, see
     """A float32 code for each row, as wide as the last of ``layers``; with no layers, the standardised rows.
 
     The columns are standardised, the decoder mirrors the encoder and the loss is the squared error. Every layer has
-    ReLU but the code and the output, which are linear.
+    ReLU but the code and the output, which are linear. Training starts from the principal components.
 
     >>> autoencode(np.eye(10), [6, 3]).shape
     (10, 3)
@@ -44,11 +44,11 @@ def autoencode(points: ArrayLike, layers: Sequence[int] = (256, 128, 64), *, see
     random = np.random.default_rng(derive_seed(seed, "autoencoder"))
     parameters, gradient, momentum, energy, scratch = np.zeros((5, count), np.float32)
     network, slopes = _layers(parameters, shapes), _layers(gradient, shapes)
-    for weights, _ in network:
-        weights[:] = random.standard_normal(weights.shape) / np.sqrt(len(weights))
     rows = epochs * max(len(points), BATCH * _LEAST_STEPS_PER_EPOCH)
     order = np.concatenate([random.permutation(len(points)) for _ in range(-(-rows // len(points)))])
     with serial_blas():
+        for (weights, _), start in zip(network, _principal_start(points, layers), strict=True):
+            weights[:] = start + 0.05 * random.standard_normal(weights.shape) / np.sqrt(len(weights))
         for step, first in enumerate(range(0, rows, BATCH), 1):
             backpropagate(network, points[order[first : first + BATCH]], slopes)
             momentum *= 0.9
@@ -81,6 +81,18 @@ def backpropagate(network: Sequence[Layer], batch: Floats, slopes: Sequence[Laye
             if depth != middle:
                 error *= values[depth] > 0
     return loss
+
+
+def _principal_start(points: Floats, layers: Sequence[int]) -> list[Floats]:
+    """Weights with which the network computes principal components, so that training starts at the best linear code.
+
+    A pair of ReLU units carries one component: one its positive part, and the other its negative part.
+    """
+    carriers = [np.linalg.eigh(points.T @ points)[1].T[::-1]]
+    carriers += [np.eye(width // 2, width) - np.eye(width // 2, width, width // 2) for width in layers[:-1]]
+    carriers.append(np.eye(layers[-1]))
+    encoder = [one[: len(other)].T @ other[: len(one)] for one, other in pairwise(carriers)]
+    return encoder + [weights.T for weights in reversed(encoder)]
 
 
 def _forward(half: Sequence[Layer], batch: Floats) -> list[Floats]:

@@ -1,4 +1,4 @@
-"""Blends walks and spectral embeddings, with weights that it learns from the known genes, each left out in turn.
+"""Blends walks and classifiers on embeddings, with weights that it learns from the known genes, each left out in turn.
 
 Every measure counts proximity beyond what degrees explain. With few known genes the weights stay near those that suit
 most diseases; with many they follow this one. Weights of edges count, and directions are ignored.

@@ -11,9 +11,9 @@ ODDS = 4.0
 
 # The prior's means, which tuning.py finds, in the order of the features.
 CONSTANT = [-1.67]
-TRAITS = [1.18, -0.11, 0.24, -0.46, -0.37]
-DAMPED = [0.2, 0.15, 0.29, 0.19, 0.35, 0.22, 0.04, 0.15]
-TAILS = [0.2, 0.28, -0.42, 0.28, -0.31, 0.23, 0.0, -0.2]
+TRAITS = [1.31, -0.14, 0.22, -0.58, -0.38]
+DAMPED = [0.23, 0.15, 0.2, 0.15, 0.18, 0.11, 0.03, 0.12, 0.51]
+TAILS = [0.16, 0.26, -0.37, 0.31, -0.48, 0.16, 0.05, -0.24, 0.03]
 MEAN = np.array(CONSTANT + TRAITS + DAMPED + TAILS)
 SPREAD = np.array([3.0] + [0.2] * (len(MEAN) - 1))
 

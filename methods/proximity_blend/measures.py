@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+import harness
 from harness import Floats, Graph, Ints, compiled, require_memory
 
 from .._graphs import symmetric
@@ -60,12 +61,14 @@ def measure(graph: Graph, *, seed: int) -> Measures:
     from threadpoolctl import threadpool_limits
 
     require_memory(20_000 * len(graph), "proximity-blend")
-    adjacency = symmetric(graph).adjacency
+    graph = symmetric(graph)
+    adjacency = graph.adjacency
+    node2vec = harness.node2vec(graph, seed=seed, length=40, window=5, p=20, q=0.01)
     with threadpool_limits(1):
-        return _measure(adjacency / adjacency.data.mean() if adjacency.nnz else adjacency, seed)
+        return _measure(adjacency / adjacency.data.mean() if adjacency.nnz else adjacency, node2vec, seed)
 
 
-def _measure(adjacency: csr_array, seed: int) -> Measures:
+def _measure(adjacency: csr_array, node2vec: Floats, seed: int) -> Measures:
     from scipy.linalg import orth
     from scipy.sparse import diags_array
 
@@ -73,7 +76,7 @@ def _measure(adjacency: csr_array, seed: int) -> Measures:
     root = np.sqrt(degree)
     scale = diags_array(1 / np.where(root > 0, root, 1))
     step = (scale @ adjacency @ scale).tocsr().astype(np.float32)
-    level = standard(np.log(np.maximum(degree, 0.5)))
+    level = standard(np.log(np.maximum(degree, 0.5)), 1.0)
     trend = orth(np.column_stack([np.ones_like(level), level])).astype(np.float32)
 
     vectors = spectrum(adjacency, seed)
@@ -82,20 +85,21 @@ def _measure(adjacency: csr_array, seed: int) -> Measures:
     returns = squares.sum(axis=1)
     crowding = ((directions @ (directions.T @ directions)) * directions).sum(axis=1)
     # How readily walks come back, how well the embedding holds the gene, and how many others point its way.
-    spread = [returns, (vectors**2).sum(axis=1), crowding]
-    traits = [level, np.minimum(level**2, 9), *(standard(np.log(x + 0.01 * x.mean() + 1e-30)) for x in spread)]
+    others = [(returns, 1.0), ((vectors**2).sum(axis=1), 1.0), (crowding, 0.4)]
+    traits = [level, np.minimum(level**2, 9)]
+    traits += [standard(np.log(trait + 0.01 * trait.mean() + 1e-30), unit) for trait, unit in others]
 
     measures = Measures(step, root.astype(np.float32), trend, [], np.array(traits, np.float32), np.empty(0))
     walked = [np.zeros_like(level), returns, _triangles(step), squares @ root]
     walked = [own - (each * trend).sum(axis=1) for own, each in zip(walked, measures.walks(trend), strict=True)]
-    embedded = embeddings(vectors, measures.excess, seed)
+    embedded = embeddings(vectors, node2vec, measures.excess, seed)
     diagonals = np.array([*walked, *((each**2).sum(axis=1) for each in embedded)], np.float32)
     return replace(measures, embeddings=embedded, diagonals=diagonals)
 
 
-def standard(values: Floats) -> Floats:
-    """Standard scores, except that differences which are only rounding stay near 0."""
-    return np.asarray((values - values.mean()) / max(values.std(), 0.1))
+def standard(values: Floats, least_unit: float) -> Floats:
+    """Standard scores, except that slight differences, in a network whose genes are much alike, stay slight."""
+    return np.asarray((values - values.mean()) / max(values.std(), least_unit))
 
 
 def _triangles(step: csr_array) -> Floats:

@@ -1,4 +1,4 @@
-"""Embeddings from the leading eigenvectors of the network, whose inner products are measures of proximity."""
+"""Embeddings whose inner products are measures of proximity."""
 
 from __future__ import annotations
 
@@ -36,16 +36,24 @@ def spectrum(adjacency: csr_array, seed: int) -> Floats:
     return np.asarray(basis @ (rotation * np.maximum(values, 0))[:, ::-1])
 
 
-def embeddings(vectors: Floats, excess: Callable[[Floats], Floats], seed: int) -> list[Floats]:
-    """Directions at three resolutions, and the factor of a kernel ridge classifier; all without the degree's trend."""
+def embeddings(vectors: Floats, walked: Floats, excess: Callable[[Floats], Floats], seed: int) -> list[Floats]:
+    """The spectrum's directions at three resolutions, and classifiers on it and on node2vec; all net of degree."""
     coarse, fine, full = (unit_rows(vectors[:, :width]) for width in (COARSE, FINE, DIMENSIONS))
     landmarks = np.random.default_rng(derive_seed(seed, "landmarks")).permutation(len(fine))[:LANDMARKS]
-    kernel = excess(np.exp(3 * (fine @ fine[landmarks].T - 1)))
+    walked = unit_rows(walked - walked.mean(axis=0))
+    ridges = [
+        _ridge(excess(np.exp(3 * (points @ points[landmarks].T - 1))), quantile)
+        for points, quantile in ((fine, 0.75), (walked, 0.97))
+    ]
+    return [excess(coarse), excess(fine), excess(full), *ridges]
+
+
+def _ridge(kernel: Floats, quantile: float) -> Floats:
+    """Rows whose inner products give kernel ridge regression's fit. The penalty is this quantile of the spectrum."""
     squares, rotation = np.linalg.eigh((kernel.T @ kernel).astype(np.float64))
     values = np.sqrt(np.maximum(squares[-DIMENSIONS:], 1e-6))
-    penalty = np.quantile(values, 0.75)
-    ridge = kernel @ (rotation[:, -DIMENSIONS:] / np.sqrt(values * (values + penalty))).astype(np.float32)
-    return [excess(coarse), excess(fine), excess(full), ridge]
+    penalty = np.quantile(values, quantile)
+    return np.asarray(kernel @ (rotation[:, -DIMENSIONS:] / np.sqrt(values * (values + penalty))).astype(np.float32))
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -152,7 +152,7 @@ def test_the_svm_scores_as_scikit_learn_s_does():
     from harness_methods._classifiers import svm
 
     points, labels = np.random.default_rng(0).normal(size=(1500, 4)), np.array([1, 1, 0, 0])
-    model = SVC(gamma=1 / points.var(axis=0).sum()).fit(points[:4], labels)
+    model = SVC(gamma=0.5 / points.var(axis=0).sum()).fit(points[:4], labels)
     assert svm(points, np.arange(4), labels, 0) == pytest.approx(model.decision_function(points), abs=1e-5)
 
 
