@@ -1,6 +1,7 @@
 """Classifiers that learn known genes against negatives, with hyper-parameters from cross-validation among those."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def svm(points: Floats, training: Ints, labels: Ints, seed: int) -> Floats:
         kernel = np.exp(-gamma * distances)
         for cost in SVM_COSTS:
             model = SVC(C=cost, kernel="precomputed")
-            trials.append((_validated(model, lambda rows, fitted, k=kernel: k[rows][:, fitted], labels), gamma, cost))
+            trials.append((_validated(model, partial(_block, kernel), labels), gamma, cost))
     _, gamma, cost = max(trials, key=lambda trial: trial[0])
     model = SVC(C=cost, kernel="precomputed").fit(np.exp(-gamma * distances), labels)
 
@@ -56,6 +57,10 @@ def forest(points: Floats, training: Ints, labels: Ints, seed: int) -> Floats:
 
     model = RandomForestClassifier(200, random_state=derive_seed(seed, "forest"))
     return np.asarray(model.fit(points[training], labels).predict_proba(points)[:, 1])
+
+
+def _block(kernel: Floats, rows: Ints, columns: Ints) -> Floats:
+    return kernel[rows][:, columns]
 
 
 def _scaled(points: Floats) -> Floats:

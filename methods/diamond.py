@@ -31,7 +31,7 @@ def diamond(graph: Graph, known: Ints, *, prepared: Graph, genes: int = 200, see
     scores = surprise / (1 + surprise)
     scores[added] = np.arange(len(added), 0, -1)
     scores[known] = len(added) + 1
-    return scores
+    return np.asarray(scores)
 
 
 @compiled

@@ -35,7 +35,7 @@ def autoencode(points: ArrayLike, layers: Sequence[int] = (256, 128, 64), *, see
     spread = points.std(axis=0)
     points = ((points - points.mean(axis=0)) / np.where(np.ptp(points, axis=0) > 0, spread, 1)).astype(np.float32)
     if not len(layers):
-        return points
+        return np.asarray(points)
     widths = [points.shape[1], *layers]
     shapes = list(pairwise(widths + widths[-2::-1]))
     count = sum((inputs + 1) * outputs for inputs, outputs in shapes)

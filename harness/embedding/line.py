@@ -71,7 +71,7 @@ def _descend(vectors: Floats, contexts: Floats, sources: Ints, targets: Ints, no
             product = np.float32(0)
             for i in range(width):
                 product += vectors[source, i] * contexts[other, i]
-            step = np.float32(rates[sample] * ((draw == 0) - 1 / (1 + np.exp(-min(max(product, -30), 30)))))
+            step = np.float32(rates[sample] * ((draw == 0) - 1 / (1 + np.exp(min(-float(product), 30.0)))))
             for i in range(width):
                 change[i] += step * contexts[other, i]
             for i in range(width):

@@ -27,8 +27,7 @@ def prior_mean(measures: Measures, diseases: Sequence[Ints], rounds: int = 5) ->
 
 
 if __name__ == "__main__":
-    from harness_datasets.diseases import pathways
+    from harness.plugins.registry import load_registry
 
-    even = pathways(rows="even")
-    assert even.truth is not None
+    even = load_registry().get("dataset", "pathways").call(rows="even")
     print(prior_mean(measure(even.graph, seed=SEED), even.truth.members()).round(2).tolist())
