@@ -18,7 +18,7 @@ SWEEPS = 7  # In a step, after which the parameters are learned again.
 SEARCH_ROUNDS, MOST_ROUNDS = 7, 40  # Of two steps, with merges and splits between them.
 SETTLE_STEPS, KEPT_STEPS = 5, 6
 # A high regularity sharpens modules that are nearly right, but would freeze a search.
-SEARCH_REGULARITY, FINAL_REGULARITY = 1.5, 3.0
+SEARCH_REGULARITY, FINAL_REGULARITY = 1.5, 8.0
 # The least cohesion, in units of the detectable one. A chain that has yet to find the modules would learn a lower
 # one, at which it never could. Many small modules need less, since they would freeze on noise.
 FINE_COHESION, COARSE_COHESION = 0.95, 1.2
