@@ -22,6 +22,7 @@ from .core.modules import Modules as Modules
 from .core.notes import note as note
 from .core.seeds import derive_seed as derive_seed
 from .core.threads import in_threads as in_threads
+from .core.threads import serial_blas as serial_blas
 from .core.types import Floats as Floats
 from .core.types import Ints as Ints
 from .embedding.autoencoder import autoencode as autoencode
@@ -42,5 +43,6 @@ from .plugins.decorators import ranker as ranker
 from .plugins.programs import program_method as program_method
 from .scoring.metrics import micro_f1 as micro_f1
 from .scoring.quality import modularity as modularity
+from .scoring.ranking import auroc as auroc
 from .synthetic.blocks import block_model as block_model
 from .synthetic.lfr import lfr as lfr

@@ -159,11 +159,12 @@ def _supplied(given: Any, experiment: Experiment) -> Source:
         if truth is not None and not dataset.truth:
             examples = f'"{truth.nodes[0]}" and "{graph.nodes[0]}"' if truth.nodes else "it is empty"
             raise InputError(f"the truth shares no node with the graph ({examples}). Use the same kind of id in both.")
-    name = "graph"
+    name, planted = "graph", "asked" in dataset.info
     if isinstance(given, str | os.PathLike):
         path = Path(given).resolve()
         name = path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
-    return Source(name, lambda seed: dataset, dataset_digest(dataset), planted="asked" in dataset.info)
+        planted |= (path / "community.dat").exists()  # The LFR program's own folder.
+    return Source(name, lambda seed: dataset, dataset_digest(dataset), planted=planted)
 
 
 def _truth(truth: Any, graph: Any, nodes: Sequence[Hashable], ids: Sequence[str]) -> Modules:

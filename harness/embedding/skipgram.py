@@ -23,8 +23,8 @@ from harness.embedding.walks import END, Walks
 
 FIRST_RATE, LAST_RATE = 0.025, 0.0001
 LONG = 4.0
-"""Past this mean squared length of the vectors, the rate falls in proportion. A heavy draw of noise jolts a long vector
-more; the vectors would still serve k-means, but the jitter lifts the dendrogram, and its cut loses half its score."""
+"""Past this squared length, a row's rate falls in proportion. A heavy draw of noise jolts a long vector more; the
+vectors would still serve k-means, but the jitter lifts the dendrogram, and its cut loses half its score."""
 THINNING = 0.001
 """word2vec's ``sample``: a node with much more than this share of all steps is left out of some walks."""
 
@@ -68,7 +68,6 @@ def skipgram(walks: Walks, *, seed: int, dimensions: int, window: int, epochs: i
     for number, (first, last) in enumerate(bounds):
         stream = derive_seed(seed, "round", number)
         rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * (number + 0.5) / len(bounds)
-        rate *= LONG / max(float(np.square(vectors[:: 1 + size // 256]).sum(axis=1).mean()), LONG)
         current = _Round(*_index(walks.between(first, last), kept, window, stream), window, rate, stream + 1)
         tasks = min(thread_count(), 1 + len(current.visits) // 2000)
         splits = np.searchsorted(current.start, np.linspace(0, len(current.visits), tasks + 1)).tolist()
@@ -107,13 +106,16 @@ def _index(walks: Ints, kept: Floats, window: int, seed: int) -> tuple[Ints, Int
     return steps, start[:-1], visits
 
 
-@compiled
+@compiled(fastmath=True)
 def _train(current: _Round, moving: Floats, fixed: Floats, pool: Ints, weight: Floats, nodes: tuple[int, int]) -> None:
     steps, start, visits, window, rate, seed = current
     partners = np.empty(_BUFFER + 2 * window + GROUP, np.int32)
     for node in range(nodes[0], nodes[1]):
         drawn = random_below(seed + 1, node // _SHARING, len(pool))
-        count = 0
+        count, square = 0, np.float32(0)
+        for i in range(moving.shape[1]):
+            square += moving[node, i] * moving[node, i]
+        slowed = np.float32(rate * LONG / max(float(square), LONG))
         for visit in range(start[node], start[node + 1]):
             place = visits[visit]
             reach = 1 + random_below(seed, place, window)
@@ -121,5 +123,5 @@ def _train(current: _Round, moving: Floats, fixed: Floats, pool: Ints, weight: F
                 partners[count] = steps[near]
                 count += (steps[near] != END) & (near != place)
             if count >= _BUFFER or visit == start[node + 1] - 1:
-                drawn = descend(moving, node, fixed, partners, count, pool, drawn, weight[node], np.float32(rate))
+                drawn = descend(moving, node, fixed, partners, count, pool, drawn, weight[node], slowed)
                 count = 0

@@ -2,14 +2,12 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -20,7 +18,7 @@ from harness.core.types import Bools, FilePath, Ints
 from harness.formats.numbers import is_number
 from harness.formats.rows import Row, split_lines
 from harness.formats.tables import Table, as_table, read_table
-from harness.formats.text import MAX_LINE_BYTES, MB, _opened
+from harness.formats.text import MAX_LINE_BYTES, MB, opened
 
 BLOCK_BYTES = 4 * MB
 MAX_BYTES = 2**40
@@ -75,21 +73,15 @@ class Sieve:
 @contextmanager
 def open_sieve(path: FilePath, names: Iterable[str]) -> Iterator[Sieve]:
     """A table as ``read_table`` finds it. If it is larger than a block, it is streamed, and must be UTF-8."""
-    try:
-        with _opened(path, MAX_BYTES) as stream, ThreadPoolExecutor(1) as pool:
-            first = _block(stream, path)
-            if len(first) < BLOCK_BYTES and Path(path).is_file():
-                yield Sieve(with_row_numbers(read_table(path, names)), iter(()))
-                return
-            if b"\0" in first or b"\n" not in first[:-1]:
-                raise InputError("this is not UTF-8 text with a row per line. Save it as that.", path)
-            text = io.TextIOWrapper(io.BytesIO(first), "utf-8-sig", "replace").read()
-            yield Sieve(with_row_numbers(as_table(text.encode(), path).headed(names)), _blocks(stream, path, pool))
-    except FileNotFoundError:
-        raise InputError("there is no such file. Check the path.", path) from None
-    except (OSError, EOFError, zlib.error, BadZipFile) as error:
-        cause = getattr(error, "strerror", None) or f"it is damaged or cut short: {error}"
-        raise InputError(f"the file cannot be read ({cause}). Check it, or fetch it again.", path) from None
+    with opened(path, MAX_BYTES) as stream, ThreadPoolExecutor(1) as pool:
+        first = _block(stream, path)
+        if len(first) < BLOCK_BYTES and Path(path).is_file():
+            yield Sieve(with_row_numbers(read_table(path, names)), iter(()))
+            return
+        if b"\0" in first or b"\n" not in first[:-1]:
+            raise InputError("this is not UTF-8 text with a row per line. Save it as that.", path)
+        text = io.TextIOWrapper(io.BytesIO(first), "utf-8-sig", "replace").read()
+        yield Sieve(with_row_numbers(as_table(text.encode(), path).headed(names)), _blocks(stream, path, pool))
 
 
 def _block(stream: IO[bytes], path: FilePath) -> bytes:

@@ -41,14 +41,8 @@ def suffix(path: FilePath) -> str:
 
 def read_text(path: FilePath, *, limit: int = MAX_BYTES, long_lines: bool = False) -> bytes:
     """The text of a plain, gzip or one-file zip file of at most ``limit`` bytes, or an xlsx sheet with tabs."""
-    try:
-        with _opened(path, limit) as stream:
-            data = _read(stream, path, limit, long_lines)
-    except FileNotFoundError:
-        raise InputError("there is no such file. Check the path.", path) from None
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
-        cause = getattr(error, "strerror", None) or f"it is damaged, locked or cut short: {error}"
-        raise InputError(f"the file cannot be read ({cause}). Check it, or fetch it again.", path) from None
+    with opened(path, limit) as stream:
+        data = _read(stream, path, limit, long_lines)
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InputError(f"this is {what}", path)
@@ -80,7 +74,20 @@ def shown(text: str) -> str:
 
 
 @contextmanager
-def _opened(path: FilePath, limit: int) -> Iterator[IO[bytes]]:
+def opened(path: FilePath, limit: int) -> Iterator[IO[bytes]]:
+    """A file's bytes, unpacked. A failure to read them, also within the block, is an error that names the file."""
+    try:
+        with _unpacked(path, limit) as stream:
+            yield stream
+    except FileNotFoundError:
+        raise InputError("there is no such file. Check the path.", path) from None
+    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
+        cause = getattr(error, "strerror", None) or f"it is damaged, locked or cut short: {error}"
+        raise InputError(f"the file cannot be read ({cause}). Check it, or fetch it again.", path) from None
+
+
+@contextmanager
+def _unpacked(path: FilePath, limit: int) -> Iterator[IO[bytes]]:
     if Path(path).is_dir():
         raise InputError("this is a folder. Name a file.", path)
     _check_size(Path(path).stat().st_size, path, limit)
@@ -90,7 +97,7 @@ def _opened(path: FilePath, limit: int) -> Iterator[IO[bytes]]:
             from isal import igzip, isal_zlib
 
             try:
-                with igzip.open(file) as stream:  # type: ignore[no-untyped-call]
+                with igzip.open(file) as stream:
                     yield stream
             except isal_zlib.error as error:
                 raise zlib.error(error) from None
