@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from harness import Floats, Ints, derive_seed, require_memory
-from harness.scoring.ranking import auroc
+from harness import Floats, Ints, auroc, derive_seed, require_memory
 
 INNER_FOLDS = 3
 # The first value of each grid serves when there are too few genes to choose by.

@@ -10,8 +10,7 @@ from typing import Literal
 import numpy as np
 
 import harness
-from harness import Floats, Graph, Ints, note, ranker
-from harness.core.threads import serial_blas
+from harness import Floats, Graph, Ints, note, ranker, serial_blas
 
 from ._checks import require, require_count
 from ._classifiers import CLASSIFIERS

@@ -6,8 +6,7 @@ most diseases; with many they follow this one. Weights of edges count, and direc
 
 import numpy as np
 
-from harness import Floats, Graph, Ints, ranker
-from harness.core.threads import serial_blas
+from harness import Floats, Graph, Ints, ranker, serial_blas
 
 from .blend import coefficients, features, standardised, terms
 from .measures import Measures, measure
