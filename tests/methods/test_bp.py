@@ -1,3 +1,5 @@
+import doctest
+from importlib import import_module
 from itertools import combinations, product
 
 import numpy as np
@@ -213,3 +215,10 @@ def test_agreement_within_one_component_is_the_adjusted_rand_index():
     a, noise = np.random.default_rng(0).integers(5, size=(2, 200))
     b = np.where(np.arange(200) % 3, a, noise)
     assert agreement(a, b, np.zeros(200, int)) == pytest.approx(adjusted_rand_score(a, b))
+
+
+@pytest.mark.parametrize("name", ["bp", "bp.borders", "bp.votes"])
+def test_docstring_examples(name):
+    # Under the installed name: numba's cache records the module of each named tuple, and must be able to import it.
+    failed, attempted = doctest.testmod(import_module(f"harness_methods.{name}"))
+    assert attempted and not failed
