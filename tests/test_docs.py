@@ -22,7 +22,9 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES[2:] if examples(page)], ids=lambda page: page.name)
-def test_examples_run(page, tmp_path):
+def test_examples_run(page, tmp_path, request):
+    if "--example" in page.read_text():
+        request.getfixturevalue("data")
     env = os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
     for language, title, code in examples(page):
         if title:

@@ -89,12 +89,15 @@ def _library_versions(module: str) -> dict[str, str]:
     if _DISTRIBUTIONS.get(module, module.replace("_", "-")) in versions():
         return {}
     found: dict[str, str] = {}
-    pending = list(metadata.packages_distributions().get(module, []))
+    pending = list(_distributions().get(module, []))
     while pending:
         if (name := pending.pop()) not in found:
             found[name] = _version(name)
             pending += _requirements(name)
     return found
+
+
+_distributions = cache(metadata.packages_distributions)
 
 
 def _requirements(name: str) -> list[str]:

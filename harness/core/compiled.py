@@ -31,7 +31,8 @@ def compiled(**options: Any) -> Callable[[Function], Function]: ...
 def compiled(function: Any = None, /, **options: Any) -> Any:
     """``numba.njit``, cached on disk and free of the interpreter's lock. Options such as ``fastmath`` pass through.
 
-    Compiled functions may call each other by their global names, but not recursively.
+    Compiled functions may call each other by their global names, but not recursively. One that makes no array may say
+    ``allocates=False``, which spares it counting references to its arguments: an atomic write that threads fight over.
     """
     if function is None:
         return lambda function: compiled(function, **options)
@@ -47,6 +48,7 @@ def _jit(function: FunctionType, options: dict[str, Any]) -> Any:
             scope[name] = scope[name].built
     linked = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, function.__closure__)
     options = {"nogil": True, "error_model": "numpy", **options}
+    options["_nrt"] = options.pop("allocates", True)
     try:
         return numba.njit(linked, cache=True, **options)
     except RuntimeError:  # No source file (a notebook), or no writable folder, not even the user's cache.

@@ -18,7 +18,7 @@ from harness.core.compiled import compiled, random_below, random_uniform
 from harness.core.seeds import derive_seed
 from harness.core.threads import in_threads, thread_count
 from harness.core.types import Floats, Ints
-from harness.embedding.steps import GROUP, aligned_rows, descend
+from harness.embedding.steps import GROUP, aligned_rows, descend, prefetch
 from harness.embedding.walks import END, Walks
 
 FIRST_RATE, LAST_RATE = 0.025, 0.0001
@@ -72,7 +72,7 @@ def skipgram(walks: Walks, *, seed: int, dimensions: int, window: int, epochs: i
         tasks = min(thread_count(), 1 + len(current.visits) // 2000)
         splits = np.searchsorted(current.start, np.linspace(0, len(current.visits), tasks + 1)).tolist()
         for side in sides:
-            in_threads(partial(_train, current, *side), pairwise(splits))
+            in_threads(partial(_train, current, side), pairwise(splits))
     return np.ascontiguousarray(vectors[:, :dimensions])
 
 
@@ -106,10 +106,15 @@ def _index(walks: Ints, kept: Floats, window: int, seed: int) -> tuple[Ints, Int
     return steps, start[:-1], visits
 
 
-@compiled(fastmath=True)
-def _train(current: _Round, moving: Floats, fixed: Floats, pool: Ints, weight: Floats, nodes: tuple[int, int]) -> None:
+def _train(current: _Round, side: tuple[Floats, Floats, Ints, Floats], nodes: tuple[int, int]) -> None:
+    _train_rows(current, *side, nodes, np.empty(_BUFFER + 2 * current.window + GROUP, np.int32))
+
+
+@compiled(fastmath=True, allocates=False)
+def _train_rows(
+    current: _Round, moving: Floats, fixed: Floats, pool: Ints, weight: Floats, nodes: tuple[int, int], partners: Ints
+) -> None:
     steps, start, visits, window, rate, seed = current
-    partners = np.empty(_BUFFER + 2 * window + GROUP, np.int32)
     for node in range(nodes[0], nodes[1]):
         drawn = random_below(seed + 1, node // _SHARING, len(pool))
         count, square = 0, np.float32(0)
@@ -118,6 +123,10 @@ def _train(current: _Round, moving: Floats, fixed: Floats, pool: Ints, weight: F
         slowed = np.float32(rate * LONG / max(float(square), LONG))
         for visit in range(start[node], start[node + 1]):
             place = visits[visit]
+            if visit == start[node]:  # These are needed first, and arrive while the windows are read.
+                prefetch(moving, min(node + 1, len(moving) - 1))
+                prefetch(fixed, max(steps[place - 1], 0))
+                prefetch(fixed, max(steps[place + 1], 0))
             reach = 1 + random_below(seed, place, window)
             for near in range(place - reach, place + reach + 1):
                 partners[count] = steps[near]

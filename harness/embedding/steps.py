@@ -13,7 +13,7 @@ GROUP = 4
 _LINE = 16  # The numbers in a cache line.
 
 _step = Deferred(lambda: import_module("harness.embedding.simd").step)
-_prefetch = Deferred(lambda: import_module("harness.embedding.simd").prefetch)
+prefetch = Deferred(lambda: import_module("harness.embedding.simd").prefetch)
 
 
 def aligned_rows(rows: int, dimensions: int) -> Floats:
@@ -24,7 +24,7 @@ def aligned_rows(rows: int, dimensions: int) -> Floats:
     return flat[offset : offset + rows * width].reshape(rows, width)
 
 
-@compiled
+@compiled(allocates=False)
 def descend(
     moving: Floats,
     node: int,
@@ -40,7 +40,7 @@ def descend(
     last, zero = count - 1, np.float32(0)
     for at in range(0, count, GROUP):
         for ahead in range(at + GROUP, min(at + 2 * GROUP, count)):
-            _prefetch(fixed, partners[ahead])
+            prefetch(fixed, partners[ahead])
         if drawn + GROUP > len(pool):
             drawn = 0
         # The last group may be short. It then repeats a partner, at the rate 0.

@@ -17,7 +17,7 @@ from harness.core.types import Floats, Ints
 END = -1
 """Fills the rest of a walk that reached a node with no way out."""
 
-_WALKS_PER_TASK = 2048
+_WALKS_PER_TASK, _WALKS_PER_BATCH = 2048, 16_384
 _QUICK_TRIES = 3
 
 
@@ -85,8 +85,7 @@ class Walks:
     def batches(self, count: int | None = None) -> Iterator[Ints]:
         """All the walks, or the first ``count``, a few megabytes at a time."""
         count = len(self) if count is None else count
-        size = 8 * _WALKS_PER_TASK
-        return (self.between(first, min(first + size, count)) for first in range(0, count, size))
+        return (self.between(at, min(at + _WALKS_PER_BATCH, count)) for at in range(0, count, _WALKS_PER_BATCH))
 
 
 @compiled
@@ -125,7 +124,7 @@ def _draw_arc(arcs: _Arcs, node: int, uniform: float) -> int:
     return arc
 
 
-@compiled
+@compiled(allocates=False)
 def _find_arc(start: Ints, target: Ints, source: int, wanted: int) -> int:
     low, high = np.int64(start[source]), np.int64(start[source + 1])
     while low < high:
@@ -137,7 +136,7 @@ def _find_arc(start: Ints, target: Ints, source: int, wanted: int) -> int:
     return int(low) if low < start[source + 1] and target[low] == wanted else -1
 
 
-@compiled
+@compiled(allocates=False)
 def _plain_walks(arcs: _Arcs, steps: Ints, first: int, seed: int) -> None:
     # Sixteen walks advance side by side, so that their reads from memory overlap.
     for group in range(0, len(steps), 16):
@@ -149,7 +148,7 @@ def _plain_walks(arcs: _Arcs, steps: Ints, first: int, seed: int) -> None:
                     steps[row, step] = arcs.target[_draw_arc(arcs, node, uniform)]
 
 
-@compiled
+@compiled(allocates=False)
 def _biased_walks(arcs: _Arcs, steps: Ints, first: int, seed: int, back: float, away: float) -> None:
     for row in range(len(steps)):
         arc = -1
@@ -165,7 +164,7 @@ def _biased_walks(arcs: _Arcs, steps: Ints, first: int, seed: int, back: float, 
             steps[row, step] = arcs.target[arc]
 
 
-@compiled
+@compiled(allocates=False)
 def _biased_step(arcs: _Arcs, before: int, taken: int, stream: int, back: float, away: float) -> int:
     """Rejection is quickest while the bias is mild, and would stall when it is not.
 
@@ -199,7 +198,7 @@ def _biased_step(arcs: _Arcs, before: int, taken: int, stream: int, back: float,
     return _scan(arcs, before, node, shared, share * random_uniform(stream, 2 * _QUICK_TRIES + 1))[0]
 
 
-@compiled
+@compiled(allocates=False)
 def _scan(arcs: _Arcs, before: int, node: int, shared: bool, until: float) -> tuple[int, float]:
     """Add up the chances of the node's arcs to common neighbours (or to the others), and stop past ``until``."""
     start, target = arcs.start, arcs.target

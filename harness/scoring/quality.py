@@ -25,10 +25,7 @@ def modularity(graph: Graph, modules: Modules | ArrayLike, *, resolution: float 
     sent = matrix @ np.ones(len(graph))
     received = matrix.T @ np.ones(len(graph)) if graph.directed else sent
     expected = np.bincount(module, share * sent[node] / total) @ np.bincount(module, share * received[node] / total)
-    if len(node) == len(graph):
-        inside = matrix.data @ (np.repeat(module, np.diff(matrix.indptr)) == module.take(matrix.indices))
-    else:
-        inside = _weight_inside(graph, node, module, share).sum()
+    inside = _weight_inside(graph, node, module, share).sum()
     return float(inside / total - resolution * expected)
 
 
@@ -65,21 +62,26 @@ def _conductance(graph: Graph, modules: Modules) -> float:
 
 def _coverage(graph: Graph, modules: Modules) -> float:
     matrix = graph.adjacency
-    if not matrix.nnz:
+    if not matrix.nnz or not len(modules):
         return 0.0
-    sources = np.repeat(np.arange(len(graph)), np.diff(matrix.indptr))
     if modules.overlapping:
-        within = np.diff(modules.matrix[sources].multiply(modules.matrix[matrix.indices]).indptr) > 0
+        sources = np.repeat(np.arange(len(graph)), graph.degrees)
+        within = matrix.data[np.diff(modules.matrix[sources].multiply(modules.matrix[matrix.indices]).indptr) > 0]
     else:
-        labels = modules.labels
-        within = (labels[sources] == labels[matrix.indices]) & (labels[sources] >= 0)
-    return float(matrix.data[within].sum() / matrix.data.sum())
+        within = _weight_inside(graph, modules.node, modules.module, np.ones(modules.memberships))
+    return min(float(within.sum() / matrix.data.sum()), 1.0)
 
 
 def _weight_inside(graph: Graph, node: Ints, module: Ints, share: Floats) -> Floats:
     """For each module, the sum over the adjacency matrix of a weight times the shares of its two ends."""
     from scipy.sparse import csr_array
 
+    if (np.diff(node) > 0).all():  # No node is in two modules, so an edge is inside one or none.
+        labels = np.zeros(len(graph), np.int32)
+        labels[node] = module + 1
+        own = np.repeat(labels, graph.degrees)
+        same = np.flatnonzero(own == labels.take(graph.adjacency.indices))
+        return np.bincount(own[same], graph.adjacency.data[same], minlength=module.max() + 2)[1:]
     belonging = csr_array((share, (node, module)), shape=(len(graph), module.max() + 1))
     return np.asarray((graph.adjacency @ belonging).multiply(belonging).sum(axis=0))
 

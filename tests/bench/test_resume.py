@@ -48,7 +48,12 @@ def test_only_new_jobs_run(run, empty_cache):
 
 
 def test_a_change_to_a_plugin_or_to_what_it_imports_is_never_stale(run, plugin):
-    source = "@method('mine')\ndef mine(graph):\n from _parts_of_mine import PARTS\n return np.arange(len(graph)) %% (PARTS + %d)"
+    source = """
+        @method("mine")
+        def mine(graph):
+            from _parts_of_mine import PARTS
+            return np.arange(len(graph)) %% (PARTS + %d)
+    """
     for parts, more in [(2, 0), (13, 0), (13, 1)]:
         plugin(f"PARTS = {parts}", "_parts_of_mine.py")
         scores, ran = run(methods="mine", plugins=plugin(source % more), seeds=1)

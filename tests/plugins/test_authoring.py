@@ -52,7 +52,8 @@ def test_a_wrapped_program_runs_and_a_change_to_it_is_noticed(plugin, tmp_path, 
     script = tmp_path / "a program; echo.py"
     path = plugin(f"""
         from harness import program_method
-        parity = program_method("parity", [sys.executable, {str(script)!r}, "{{graph}}", "{{parts}}"], layout="table", first_node=1, parts=2)
+        command = [sys.executable, {str(script)!r}, "{{graph}}", "{{parts}}"]
+        parity = program_method("parity", command, layout="table", first_node=1, parts=2)
         absent = program_method("absent", ["no-such-program", "{{graph}}"])
     """)
     source = (
@@ -85,7 +86,8 @@ def test_a_method_of_another_installed_package_is_among_all(tmp_path, command):
     package = tmp_path / "package"
     write_plugin("method", "third-party", package)
     (package / "pyproject.toml").write_text(
-        '[project]\nname = "third-party"\nversion = "1"\n[project.entry-points."harness.plugins"]\nits = "third_party"\n'
+        '[project]\nname = "third-party"\nversion = "1"\n'
+        '[project.entry-points."harness.plugins"]\nits = "third_party"\n'
     )
     install = ["install", "--quiet", "--no-index", "--no-build-isolation", "--target", tmp_path / "site", package]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True)
