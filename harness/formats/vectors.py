@@ -46,9 +46,17 @@ def _rows(vectors: Floats) -> Iterator[str]:
     import pyarrow.compute
 
     width = vectors.shape[1]
+    space = pyarrow.StringArray.from_buffers(1, pyarrow.py_buffer(np.array([0, 1], np.int32)), pyarrow.py_buffer(b" "))[
+        0
+    ]
     step = max(_BLOCK_VALUES // width, 1)
     for start in range(0, len(vectors), step):
         values = vectors[start : start + step].ravel()
         offsets = np.arange(0, len(values) + 1, width, dtype=np.int32)
-        lists = pyarrow.ListArray.from_arrays(offsets, pyarrow.array(values).cast(pyarrow.string()))
-        yield from pyarrow.compute.binary_join(lists, " ").to_pylist()
+        # From buffers, since pyarrow.array() would import pandas.
+        texts = pyarrow.Array.from_buffers(pyarrow.float32(), len(values), [None, pyarrow.py_buffer(values)]).cast(
+            "string"
+        )
+        ends = pyarrow.Array.from_buffers(pyarrow.int32(), len(offsets), [None, pyarrow.py_buffer(offsets)])
+        lists = pyarrow.ListArray.from_arrays(ends, texts)
+        yield from pyarrow.compute.binary_join(lists, space).to_pylist()

@@ -1,6 +1,6 @@
 """The disease pipeline against its two yardsticks.
 
-HARNESS_BENCHMARK_ROWS sets the rows of the eQTL file, and HARNESS_BENCHMARK_WALKS the walks from each node.
+HARNESS_BENCHMARK_ROWS sets the rows of the eQTL file.
 """
 
 import gzip
@@ -14,33 +14,20 @@ import numpy as np
 import psutil
 import pytest
 
-import harness
-from harness.core.threads import core_count
-from harness.embedding.walks import END, Walks
-
 ROWS = int(os.environ.get("HARNESS_BENCHMARK_ROWS", 100_000_000))
-WALKS = int(os.environ.get("HARNESS_BENCHMARK_WALKS", 10))
-COMMAND = [sys.executable, "-c", "from harness.cli.main import main; main()", "modules", "--overwrite"]
+COMMAND = [sys.executable, "-m", "harness", "modules", "--overwrite"]
 HEADER = b"gene_id\tvariant_id\ttss_distance\tma_samples\tma_count\tmaf\tpval_nominal\tslope\tslope_se\n"
 
 
-def test_the_parkinson_example(race, data, tmp_path):
-    """The whole command with an empty cache, against gensim's training alone on walks that are already made."""
-    from gensim.models import Word2Vec
-
+def test_the_parkinson_example(race, gensim_on_parkinson, tmp_path):
     runs = count()
 
     def ours():
-        arguments = ["--example", "parkinson", "--out", tmp_path / "out", "--set", f"walks={WALKS}"]
         empty_cache = {"HARNESS_CACHE": str(tmp_path / f"cache-{next(runs)}")}
-        subprocess.run([*COMMAND, *arguments], env=os.environ | empty_cache, check=True, capture_output=True)
+        words = [*COMMAND, "--example", "parkinson", "--out", tmp_path / "out"]
+        subprocess.run(words, env=os.environ | empty_cache, check=True, capture_output=True)
 
-    ours()  # Compiles, and writes the integrated network.
-    corpus = Walks.on(harness.read_graph(tmp_path / "out/network.tsv"), seed=0, walks=WALKS, length=80, p=1, q=1)
-    walks = [walk[walk != END].tolist() for batch in corpus.batches() for walk in batch]
-    shape = {"sg": 1, "vector_size": 128, "window": 10, "epochs": 1, "min_count": 0, "workers": core_count()}
-    peers = {"gensim's skip-gram": lambda: Word2Vec(walks, **shape)}
-    race("Parkinson's example", ours=ours, peers=peers, rounds=1, warm_up=False)
+    race("`harness modules --example parkinson`", ours=ours, peers=gensim_on_parkinson, rounds=1)
 
 
 def member(rng, bases):

@@ -5,11 +5,8 @@ import subprocess
 import sys
 
 import numpy as np
-import pytest
 
 import harness
-from harness.core.threads import core_count
-from harness.embedding.walks import Walks
 from harness.formats.tables import write_table
 
 R_SCRIPT = """
@@ -20,24 +17,6 @@ invisible(dynamicTreeCut::cutreeDynamic(hclust(distances, "average"), distM = as
 """
 
 
-@pytest.fixture(scope="module")
-def parkinson(data):
-    names = ("gene.edgelist", "network/eqtl.edgelist.indeSNP")
-    edges = [line.split() for name in names for line in (data / "n2vhc" / "PD" / name).read_text().splitlines()]
-    graph = harness.Graph.from_edges(edges)
-    assert (len(graph), graph.edge_count) == (10_912, 111_038)
-    return graph
-
-
-def gensim_alone(graph):
-    """Skip-gram on every core, over walks that are already made and already lists."""
-    from gensim.models import Word2Vec
-
-    names = np.array(graph.nodes, object)
-    corpus = [names[walk].tolist() for batch in Walks.on(graph, seed=0).batches() for walk in batch]
-    return lambda: Word2Vec(corpus, sg=1, vector_size=128, window=10, epochs=1, min_count=0, workers=core_count())
-
-
 def embed_command(graph, folder):
     write_table(
         folder / "edges.tsv", ["source", "target"], zip(*(ends.tolist() for ends in graph.edges()[:2]), strict=True)
@@ -46,19 +25,13 @@ def embed_command(graph, folder):
     return lambda: subprocess.run(words, check=True)
 
 
-def test_embed_command(race, parkinson, tmp_path):
-    peers = {"gensim's skip-gram alone": gensim_alone(parkinson)}
-    race("`harness embed`, Parkinson's network", ours=embed_command(parkinson, tmp_path), peers=peers)
+def test_embed_command(race, parkinson, gensim_on_parkinson, tmp_path):
+    race("`harness embed`, Parkinson's network", ours=embed_command(parkinson, tmp_path), peers=gensim_on_parkinson)
 
 
-def test_node2vec_small(race):
+def test_node2vec_small(race, gensim_alone):
     graph = harness.lfr(n=1000, k=20, maxk=100, mu=0.4).graph
-    race(
-        "`node2vec`, 1,000 nodes",
-        ours=lambda: harness.node2vec(graph),
-        peers={"gensim's skip-gram alone": gensim_alone(graph)},
-        rounds=1,
-    )
+    race("`node2vec`, 1,000 nodes", ours=lambda: harness.node2vec(graph), peers=gensim_alone(graph))
 
 
 def test_linkage_and_cut(race, parkinson, tmp_path):

@@ -4,11 +4,9 @@ import os
 import subprocess
 import sys
 
-import networkx
 import numpy as np
 import pytest
 
-from harness import read_graph
 from harness.formats.tables import write_lines
 from harness.formats.vectors import write_vectors
 
@@ -26,29 +24,24 @@ def edge_list(request, tmp_path_factory):
     return path
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from /proc")
 def test_reading_an_edge_list(race, edge_list):
-    read_graph(edge_list)  # Compiles the hash table.
+    """Each side is a whole process, which also tells its peak memory."""
+    peaks = {}
+
+    def read(library, call):
+        code = f"import sys, {library}; {call}; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        peaks[library] = int(subprocess.check_output([sys.executable, "-c", code, edge_list])) // 1024
+
+    theirs = "networkx.read_edgelist(sys.argv[1], data=[('weight', float)])"
     race(
         f"read {EDGES:,} edges, {edge_list.stem}",
-        ours=lambda: read_graph(edge_list),
-        peers={"networkx.read_edgelist": lambda: networkx.read_edgelist(edge_list, data=[("weight", float)])},
+        ours=lambda: read("harness", "harness.read_graph(sys.argv[1])"),
+        peers={"networkx.read_edgelist": lambda: read("networkx", theirs)},
         rounds=1,
     )
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from /proc")
-def test_the_memory_of_reading_an_edge_list(edge_list, record_property):
-    def peak_mb(call):
-        code = f"import sys; {call}; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-        return int(subprocess.check_output([sys.executable, "-c", code, edge_list])) // 1024
-
-    ours = peak_mb("import harness; harness.read_graph(sys.argv[1])")
-    theirs = peak_mb("import networkx; networkx.read_edgelist(sys.argv[1], data=[('weight', float)])")
-    record_property("peak MB", {"ours": ours, "networkx": theirs})
-    print(f"{edge_list.stem}: {ours:,} MB against networkx's {theirs:,} MB")
-    if EDGES < 10_000_000:
-        pytest.skip("at this size the libraries outweigh the graph")
-    assert ours < theirs / 3
+    print(f"{edge_list.stem}: {peaks['harness']:,} MB against networkx's {peaks['networkx']:,} MB")
+    assert EDGES < 10_000_000 or peaks["harness"] < peaks["networkx"] / 3
 
 
 def test_writing_vectors(race, tmp_path):

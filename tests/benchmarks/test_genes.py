@@ -1,7 +1,6 @@
 """The genes task beside networkx and gensim."""
 
 from functools import cache
-from itertools import cycle
 
 import networkx as nx
 import numpy as np
@@ -11,7 +10,6 @@ import harness
 from harness import Dataset, Graph, Modules
 from harness.plugins.calls import Trial
 from harness.plugins.registry import load_registry
-from harness_datasets.diseases import menche, pathways
 
 
 @cache
@@ -21,13 +19,6 @@ def generated(size):
     return Dataset(Graph.from_edges(nx.powerlaw_cluster_graph(size, 8, 0.3, seed=0).edges), Modules.from_sets(sets))
 
 
-def load(name, real, request):
-    if name != "real":
-        return generated({"tiny": 100, "usual": 10_000, "tenfold": 100_000}[name])
-    request.getfixturevalue("data")
-    return real()
-
-
 def rank_all(name, dataset):
     plugin, trial = load_registry().get("ranker", name), Trial(dataset.graph, 0)
     work = trial.prepare(plugin, setting := plugin.setting())
@@ -35,10 +26,11 @@ def rank_all(name, dataset):
         trial.scores(plugin, setting, work, genes, genes[:0])
 
 
-@pytest.mark.parametrize("name", ["tiny", "real"])
-def test_rwr_for_every_disease(race, name, request):
-    dataset = load(name, pathways, request)
-    network, sets = dataset.graph.to_networkx(), dataset.truth.sets()
+def test_rwr(race, data):
+    """Every twentieth disease, since the loop over all takes many minutes. Our set-up then counts for more."""
+    whole = harness.generate("pathways")
+    network, sets = whole.graph.to_networkx(), whole.truth.sets()[::20]
+    dataset = Dataset(whole.graph, Modules.from_sets(sets))
     damping = 1 - load_registry().get("ranker", "rwr").setting()["restart"]
 
     def loop():
@@ -46,24 +38,26 @@ def test_rwr_for_every_disease(race, name, request):
         for genes in sets:
             nx.pagerank(network, damping, dict.fromkeys(genes, 1))
 
-    race(f"RWR, {len(sets)} diseases", ours=lambda: rank_all("rwr", dataset), peers={"networkx.pagerank": loop})
-
-
-@pytest.mark.parametrize("name", ["tiny", "real"])
-def test_rank_for_a_second_gene_list(race, name, request, tmp_path):
-    dataset, path = load(name, menche, request), tmp_path / "network.tsv"
-    nx.write_edgelist(dataset.graph.to_networkx(), path, delimiter="\t", data=False)
-    lists = cycle(dataset.truth.sets())
-    harness.rank(path, next(lists))
     race(
-        f"rank, a further gene list, {len(dataset.graph):,} nodes",
-        ours=lambda: harness.rank(path, next(lists), out=tmp_path / "ranked.tsv", threads=1),
-        peers={"gensim's skip-gram": lambda: harness.node2vec(dataset.graph, trainer="gensim")},
+        f"`rwr`, {len(sets)} diseases of `pathways`",
+        ours=lambda: rank_all("rwr", dataset),
+        peers={"networkx.pagerank": loop},
     )
 
 
-@pytest.mark.parametrize("name", ["tiny", "usual", "tenfold"])
+def test_rank_for_a_second_gene_list(race, parkinson, gensim_on_parkinson, command, tmp_path):
+    nx.write_edgelist(parkinson.to_networkx(), tmp_path / "network.tsv", delimiter="\t", data=False)
+    random = np.random.default_rng(0)
+
+    def rank():
+        (tmp_path / "genes.txt").write_text("\n".join(random.choice(parkinson.nodes, 60)))
+        command("rank", "network.tsv", "--genes", "genes.txt", "--out", "ranked.tsv")
+
+    race("`harness rank`, a second gene list, Parkinson's network", ours=rank, peers=gensim_on_parkinson)
+
+
+@pytest.mark.parametrize("size", [1000, 10_000, 100_000])
 @pytest.mark.parametrize("ranker", ["proximity-blend", "rwr", "diamond", "spl", "ed"])
-def test_growth(race, ranker, name):
-    dataset = load(name, None, None)
+def test_growth(race, ranker, size):
+    dataset = generated(size)
     race(f"{ranker}, 10 diseases, {len(dataset.graph):,} nodes", ours=lambda: rank_all(ranker, dataset), peers={})
