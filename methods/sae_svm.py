@@ -83,6 +83,8 @@ def classify(
     prepared: Floats,
     classifier: Literal["svm", "logistic", "forest"] = "svm",
 ) -> Floats:
+    if not len(negatives):  # Every gene is known, so there is nothing to learn, and nothing to rank.
+        return np.zeros(len(graph))
     training, labels = np.concatenate([known, negatives]), np.repeat([1, 0], [len(known), len(negatives)])
     with serial_blas():
         return CLASSIFIERS[classifier](prepared, training, labels, seed)

@@ -48,4 +48,7 @@ def test_every_option_is_in_the_manual():
     options = {
         flag for each in get_command(build()).commands.values() for option in each.params for flag in option.opts
     }
-    assert sorted(flag for flag in options if flag.startswith("--") and flag not in manual) == []
+    assert (
+        sorted(flag for flag in options if flag.startswith("--") and not re.search(f"{flag}|`{flag[2:]}`", manual))
+        == []
+    )

@@ -18,6 +18,7 @@ from harness.core.dataset import Dataset
 from harness.core.errors import InputError
 from harness.core.modules import Modules
 from harness.core.notes import counted
+from harness.formats.rows import unguarded
 from harness.formats.tables import write_table
 from harness.scoring.metrics import agreement, chance, compare, micro_f1
 from harness.scoring.quality import quality
@@ -87,10 +88,6 @@ def read_scores(folder: Path) -> pandas.DataFrame:
         raise InputError(
             f"these scores cannot be read ({error}). Restore them, or run the experiment again.", path
         ) from None
-
-
-def unguarded(text: str) -> str:
-    return text[1:] if text[:1] == "'" and text.lstrip("'")[:1] in tuple("=+-@") else text
 
 
 def _rows(run: Run, cell: Cell, dataset: Dataset | None) -> Iterator[Row]:

@@ -116,7 +116,8 @@ def _guess(table: Table, attribute: str | None) -> str:
     if table.header or attribute:
         if len(table.header) < 2 and not row_names(table):
             raise table.error("there is only one column. Give a node and its module on each line.", table.first - 1)
-        return "lists" if _list_columns(table.header, rows) else "table"
+        own = list(table.header[:2]) == ["node", "module"]  # An id of ours may hold a comma, and is still one id.
+        return "lists" if not own and _list_columns(table.header, rows) else "table"
     widths = {len(cells) for cells in rows}
     if max(widths, default=2) == 1:
         if any(" " in cells[0] for cells in rows):

@@ -68,6 +68,8 @@ def read_source(path: FilePath) -> bytes:
 def graph_format(data: bytes, path: FilePath) -> str | None:
     """The name of the format, told by the text or else by the file's ending. None for a table."""
     start = data[: MB // 16]
+    if start.startswith((b"source\ttarget", b"node\tmodule")):  # Under these headers, "*Vertices 2" is only an id.
+        return None
     found = next((name for name, pattern in _SIGNATURES.items() if re.search(pattern, start)), None)
     if not found and _FOREIGN.match(start):
         problem = "this is a web page, or XML, JSON or DOT of a kind that is not read"

@@ -13,7 +13,7 @@ SHEET_ERROR = r"#(?:N/A|REF!|DIV/0!|NAME\?|VALUE!|NUM!)"
 
 _COMMENT = re.compile(rf"\s*+(?!{SHEET_ERROR})(#|%|//\s|```)")
 _FORMULA = re.compile(r"'*[=+\-@]")
-_NEEDS_QUOTES = re.compile(r'[\t\n\r",;]|^(#|%|//|```|[-=_*]{3})')
+_NEEDS_QUOTES = re.compile(r'[\t\n\r",;]|\}$|^(#|%|//|```|[-=_*]{3})')
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -38,15 +38,23 @@ def split(line: str, separator: str) -> list[str]:
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
-    return [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells] if "'" in line else cells
+    return list(map(unguarded, cells)) if "'" in line else cells
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that keeps a spreadsheet from running it."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def _unquoted(line: str, separator: str) -> list[str] | None:
     """None if the quotes are not those of CSV, and so are part of the text."""
-    tidy = re.sub(rf'" +(?={separator}|$)', '"', line) if separator != " " else line.strip().replace("\t", " ")
+    if separator == " ":
+        line = line.strip().replace("\t", " ")
+    else:  # Blanks after a closing quote are dropped; a quoted cell is matched whole, so that those within it stay.
+        line = re.sub(rf'((?:^|{separator}) *"(?:[^"]|"")*+") *', r"\1", line)
     csv.field_size_limit(max(csv.field_size_limit(), len(line)))
     try:
-        return next(csv.reader([tidy], delimiter=separator, skipinitialspace=True, strict=True), [])
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True), [])
     except csv.Error:
         return None
 

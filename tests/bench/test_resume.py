@@ -6,11 +6,11 @@ import time
 from itertools import count
 from pathlib import Path
 
-import pandas
 import pytest
 
 import harness
 from harness.bench import fingerprints
+from harness.bench.scores import read_scores
 
 SLOW = """
     @method("slow")
@@ -121,7 +121,7 @@ def test_a_run_killed_twenty_times_resumes_to_the_same_scores(run, plugin, tmp_p
 
     unbroken, _ = run(methods="slow", plugins=path, seeds=120, fresh=True)
     for folder in ("broken", "twin"):
-        resumed = pandas.read_csv(tmp_path / folder / "scores.csv", float_precision="round_trip")
+        resumed = read_scores(tmp_path / folder)
         assert resumed[SCORES].to_numpy().tolist() == unbroken[SCORES].to_numpy().tolist()
     assert json.loads((tmp_path / "broken" / "run.json").read_text())["jobs"]["cached"] >= 10
     assert not list((tmp_path / "broken").rglob(".*"))

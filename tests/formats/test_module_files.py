@@ -105,6 +105,13 @@ def test_a_dataset_folder_comes_back_exactly(tmp_path_factory, draws, nodes, dir
         assert (found.truth.names, found.truth.sets()) == (written.truth.names, written.truth.sets())
 
 
+@pytest.mark.parametrize("name", ["*Vertices 2", "graph [", "z {}", '" ,'])
+def test_an_id_is_not_taken_for_the_start_of_another_format(tmp_path, name):
+    graph = Graph.from_edges([("A", name)])
+    write_dataset(Dataset(graph, Modules.from_labels([0, 0])), tmp_path)
+    assert read_dataset(tmp_path).truth.sets() == [sorted(["A", name])]
+
+
 def test_nodes_that_one_side_lacks_are_counted(tmp_path):
     (tmp_path / "edges.tsv").write_text("a b\nb c")
     (tmp_path / "truth.tsv").write_text("a 1\nz 1")
