@@ -1,22 +1,20 @@
 """Turns the names in an experiment into the methods and datasets of a table, with sweeps spread out."""
 
-import os
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import product
+from inspect import isfunction
+from itertools import count, product
 from math import prod
 from pathlib import Path
 from typing import Any
 
 from harness.bench.experiment import Experiment, is_location
-from harness.bench.fingerprints import code, fingerprint
+from harness.bench.fingerprints import code, dataset_digest
 from harness.bench.jobs import Parcel
+from harness.bench.supplied import is_whole, supplied
 from harness.core.dataset import Dataset
 from harness.core.errors import InputError, unknown
-from harness.core.modules import Modules
-from harness.formats.folders import read_dataset
-from harness.formats.objects import to_graph, to_modules
 from harness.plugins.plugin import Kind, Plugin, Setting, Task
 from harness.plugins.registry import Registry
 
@@ -98,28 +96,44 @@ def _task(experiment: Experiment, registry: Registry, sources: Sequence[Source])
     return sources[0].task
 
 
+def with_paths_marked(experiment: Experiment, registry: Registry) -> Experiment:
+    """The experiment with a ``Path`` for each dataset that is given by a word which no suite or plugin has."""
+    names = [*registry.suites(), *(plugin.name for plugin in registry.of("dataset"))]
+
+    def marked(wanted: Any) -> Any:
+        if not isinstance(wanted, str) or (wanted.lower() in map(str.lower, names) and not is_location(wanted)):
+            return wanted
+        if not Path(wanted).exists() and Path(wanted).name == wanted and not Path(wanted).suffix[1:].isalpha():
+            raise unknown("dataset, suite or path", wanted, names)
+        return Path(wanted)
+
+    return replace(experiment, datasets=tuple(map(marked, experiment.datasets)))
+
+
 def _sources(experiment: Experiment, registry: Registry, unused: set[str]) -> list[Source]:
     suites = {name.lower(): plugins for name, plugins in registry.suites().items()}
     sources: dict[str, Source] = {}
     graphs = 0
     for wanted in experiment.datasets:
-        word = wanted.lower() if isinstance(wanted, str) and not is_location(wanted) else ""
-        if word in suites or registry.has("dataset", word) or (callable(wanted) and hasattr(wanted, "__code__")):
-            for plugin in suites.get(word) or [registry.get("dataset", wanted)]:
+        if isinstance(wanted, str) or isfunction(wanted):
+            for plugin in suites.get(str(wanted).lower()) or [registry.get("dataset", wanted)]:
                 sources |= {source.label: source for source in _registered(plugin, experiment.set, unused)}
             continue
-        if word and not Path(wanted).exists() and not {".", "/"} & set(word):
-            raise unknown("dataset, suite or path", wanted, [*suites, *(each.name for each in registry.of("dataset"))])
         for name, each in wanted.items() if isinstance(wanted, dict) else [(None, wanted)]:
-            graphs += not _is_whole(each)
-            source = _supplied(each, experiment)
-            label = stem = str(name or source.name)
-            while label in sources:
-                label = f"{stem}-{len(sources) + 1}" if label == stem else label + "+"
-            sources[label] = replace(source, name=label)
+            graphs += not is_whole(each)
+            name_of_own, dataset, planted = supplied(each, experiment)
+            stem = str(name or name_of_own)
+            label = next(
+                label for label in (f"{stem}-{n}" if n > 1 else stem for n in count(1)) if label not in sources
+            )
+            sources[label] = Source(label, partial(_constant, dataset), dataset_digest(dataset), planted=planted)
     if experiment.truth is not None and not graphs:
         raise InputError("--truth goes with a graph file, and --datasets names none. Leave it out, or name the file.")
     return list(sources.values())
+
+
+def _constant(dataset: Dataset, seed: int) -> Dataset:
+    return dataset
 
 
 def _registered(plugin: Plugin, settings: Mapping[str, Sequence[Any]], unused: set[str]) -> Iterator[Source]:
@@ -142,46 +156,6 @@ def _registered(plugin: Plugin, settings: Mapping[str, Sequence[Any]], unused: s
             setting,
             swept,
         )
-
-
-def _is_whole(given: Any) -> bool:
-    return isinstance(given, Dataset) or (isinstance(given, str | os.PathLike) and Path(given).is_dir())
-
-
-def _supplied(given: Any, experiment: Experiment) -> Source:
-    """A dataset folder, a graph file, or an object in memory."""
-    if _is_whole(given):
-        dataset = given if isinstance(given, Dataset) else read_dataset(given)
-    else:
-        graph, nodes = to_graph(given, **experiment.reading)
-        truth = None if experiment.truth is None else _truth(experiment.truth, given, nodes, graph.nodes)
-        dataset = Dataset(graph, truth)
-        if truth is not None and not dataset.truth:
-            examples = f'"{truth.nodes[0]}" and "{graph.nodes[0]}"' if truth.nodes else "it is empty"
-            raise InputError(f"the truth shares no node with the graph ({examples}). Use the same kind of id in both.")
-    name, planted = "graph", "asked" in dataset.info
-    if isinstance(given, str | os.PathLike):
-        path = Path(given).resolve()
-        name = path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
-        planted |= (path / "community.dat").exists()  # The LFR program's own folder.
-    return Source(name, lambda seed: dataset, dataset_digest(dataset), planted=planted)
-
-
-def _truth(truth: Any, graph: Any, nodes: Sequence[Hashable], ids: Sequence[str]) -> Modules:
-    """A file, an object or the name of one of the graph's node attributes, under the graph's ids."""
-    if isinstance(truth, str) and not Path(truth).exists() and not {".", "/"} & set(truth):
-        modules = to_modules(graph, attribute=truth)
-    else:
-        modules = to_modules(truth)
-    if modules.nodes == range(len(nodes)) and hasattr(graph, "nbunch_iter"):  # Labels, in a networkx graph's own order.
-        modules = replace(modules, nodes=list(graph))
-    id_of = dict(zip(nodes, ids, strict=True))
-    return replace(modules, nodes=tuple(id_of.get(node, str(node)) for node in modules.nodes))
-
-
-def dataset_digest(dataset: Dataset) -> str:
-    truth = dataset.truth
-    return fingerprint(dataset.graph.digest, truth and (truth.names, truth.node.tobytes(), truth.module.tobytes()))
 
 
 def _sweep(

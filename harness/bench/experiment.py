@@ -135,9 +135,9 @@ def with_paths_from(folder: Path, keys: Mapping[str, Any]) -> dict[str, Any]:
         if not isinstance(value, str):
             return value
         beside = folder / value
-        if key == "out" or (beside.exists() and (key != "datasets" or {".", "/"} & set(value))):
-            return beside
-        return value
+        # A bare word is a dataset's name, unless a dataset folder has it.
+        spelled_as_path = key != "datasets" or {".", "/"} & set(value) or (beside / "edges.tsv").exists()
+        return beside if key == "out" or (beside.exists() and spelled_as_path) else value
 
     return {
         key: ([located(key, each) for each in _as_list(value)] if key in _LISTS else located(key, value))

@@ -12,6 +12,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from harness.core.dataset import Dataset
 from harness.core.limits import GB, machine_memory
 from harness.core.threads import core_count
 from harness.plugins.sources import sources_of
@@ -113,3 +114,8 @@ def _version(name: str) -> str:
         return metadata.version(name)
     except metadata.PackageNotFoundError:
         return "absent"
+
+
+def dataset_digest(dataset: Dataset) -> str:
+    truth = dataset.truth
+    return fingerprint(dataset.graph.digest, truth and (truth.names, truth.node.tobytes(), truth.module.tobytes()))

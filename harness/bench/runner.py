@@ -7,7 +7,7 @@ from threading import Lock
 from typing import Any
 
 from harness.bench.cache import JobCache
-from harness.bench.choices import Choices, Column, Source, choose
+from harness.bench.choices import Choices, Column, Source, choose, with_paths_marked
 from harness.bench.execution import run_locally, run_on_cluster
 from harness.bench.experiment import Experiment
 from harness.bench.fingerprints import fingerprint
@@ -34,6 +34,7 @@ def execute(
 
     ``only`` keeps to the dataset with this label.
     """
+    experiment = with_paths_marked(experiment, registry)
     choices = choose(experiment, registry)
     choices = replace(choices, sources=[source for source in choices.sources if only in (None, source.label)])
     jobs = experiment.jobs or core_count()

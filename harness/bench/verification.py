@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.bench.choices import dataset_digest
 from harness.bench.execution import Workers
+from harness.bench.fingerprints import dataset_digest
 from harness.bench.jobs import Batch, Job, Limits, Parcel
 from harness.bench.outcome import Outcome
 from harness.bench.worker import describe

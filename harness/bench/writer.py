@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from harness.bench.choices import Choices, Source, dataset_digest
+from harness.bench.choices import Choices, Source
 from harness.bench.experiment import Experiment
-from harness.bench.fingerprints import fingerprint, hardware, versions
+from harness.bench.fingerprints import dataset_digest, fingerprint, hardware, versions
 from harness.bench.folder import FORMAT, Run, read_info, write_info, write_stored_dataset
 from harness.bench.outcome import Outcome
 from harness.bench.plan import Cell
@@ -86,7 +86,7 @@ class RunWriter:
     def _prune(self) -> None:
         """Drop the replaced run's graphs and jobs, and what a kill left half written."""
         wanted = {name for cell in Run(self.folder).cells() for name in (cell.graph, *(key for key, _ in cell.jobs))}
-        for pattern in ("jobs/*.npz", "graphs/*.npz", ".????????????.*"):
+        for pattern in ("jobs/*.npz", "graphs/*.npz", f".{'[0-9a-f]' * 12}.*"):
             for path in self.folder.glob(pattern):
                 if path.stem not in wanted:
                     path.unlink(missing_ok=True)

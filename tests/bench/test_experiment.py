@@ -68,6 +68,8 @@ def test_a_toml_file_sweeps_methods_and_datasets_and_flags_override_it(plugin, c
     [
         ({"methods": "lieden"}, 'Did you mean "leiden"'),
         ({"datasets": "karat"}, 'Did you mean "karate"'),
+        ({"datasets": "lfr-mixing-0.9"}, 'Did you mean "lfr-mixing-0'),
+        ({"datasets": "absent.tsv"}, "no such file"),
         ({"seed": 3}, 'Did you mean "seeds"'),
         ({"seeds": 0}, "1 or more"),
         ({"track": "best"}, "no track"),

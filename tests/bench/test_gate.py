@@ -7,6 +7,7 @@ import numpy as np
 import pandas
 import pytest
 
+import harness
 from harness.bench.gate import judge
 
 DRAWS = {
@@ -80,13 +81,14 @@ def test_guards_a_users_own_experiment_wherever_it_is_cloned(plugin, command, tm
             return labels
     """
     path = plugin(source.format(0))
-    command("run", "--methods", "a<b|c", "--datasets", "football", "--seeds", 3, "--plugins", path, "--out", "base")
+    command("generate", "football", "--out", "league")
+    command("run", "--methods", "a<b|c", "--datasets", "league", "--seeds", 3, "--plugins", path, "--out", "base")
     assert str(tmp_path) not in (tmp_path / "base" / "run.json").read_text()
-    assert "1 same" in command("check", "base").stdout
+    assert harness.check(tmp_path / "base").verdict.tolist() == ["same"]
 
     plugin(source.format(3))
     done = command("check", "base", "--junit", "gate.xml", "--markdown", "gate.md", status=1)
-    assert "dropped  a<b|c on football" in done.stdout
+    assert "dropped  a<b|c on league" in done.stdout
     assert ElementTree.parse(tmp_path / "gate.xml").find("testcase[@name='a<b|c']/failure").get("type") == "dropped"
     assert "a<b|c" not in (tmp_path / "gate.md").read_text()
 
