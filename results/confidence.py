@@ -1,6 +1,6 @@
 """How often a node that `bp` gives a confidence is in the right module.
 
-python results/confidence.py results/lfr-hard results/networkit results/blocks results/main
+python results/confidence.py results/lfr-hard results/networkit results/blocks
 """
 
 import sys
