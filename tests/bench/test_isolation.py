@@ -118,14 +118,17 @@ def test_no_worker_outlives_the_run(plugin, tmp_path, ending):
             pathlib.Path("started").touch()
             sum(range(10**18))
     """)
-    words = ["run", "--methods", "parent", "--datasets", "karate", "--seeds", "1", "--plugins", path]
-    with subprocess.Popen([sys.executable, "-m", "harness", *words], cwd=tmp_path, stderr=subprocess.PIPE) as run:
+    words = ["run", "--methods", "parent", "--datasets", "karate", "--seeds", "1", "--plugins", path, "--timeout", "60"]
+    # A shell makes its background jobs ignore Ctrl-C, and the tests may be one.
+    script = "import signal as s; s.signal(s.SIGINT, s.default_int_handler); from harness.cli.main import main; main()"
+    with subprocess.Popen([sys.executable, "-c", script, *words], cwd=tmp_path, stderr=subprocess.PIPE) as run:
         while not (tmp_path / "started").exists():
             assert run.poll() is None, run.stderr.read()
             time.sleep(0.05)
         family = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(getattr(signal, ending))
         assert b"Traceback" not in run.stderr.read()
+    assert run.returncode != 0
     assert len(family) == 3
 
     def running(process):
