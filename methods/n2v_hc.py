@@ -10,6 +10,8 @@ import numpy as np
 import harness
 from harness import Dendrogram, Floats, Graph, Ints, Modules, average_linkage, cut_tree, method, node2vec
 
+from ._graphs import component_labels
+
 SIZES = (3, 5, 7, 10, 15, 20, 50, 100, 200)
 SPLITS = (0, 1, 2, 3, 4)
 
@@ -62,10 +64,8 @@ def n2v_hc(
     Where ``min_module_size`` or ``deep_split`` is not given, the cut of highest modularity is taken.
     """
     graph = graph.undirected()
-    component = np.zeros(len(graph), np.int64)
-    if min_module_size is None:  # Only a size that the user asks for is a reason to join what no path joins.
-        for number, members in enumerate(graph.components()):
-            component[members] = number
+    # Only a size that the user asks for is a reason to join what no path joins.
+    component = component_labels(graph) if min_module_size is None else 0
 
     def tidied(labels: Ints) -> Ints:
         return np.where((labels < 0) | (graph.degrees == 0), -1, labels * len(graph) + component)
