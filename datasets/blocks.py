@@ -1,24 +1,15 @@
 """Degree-corrected block models, a new graph for each seed: a second family, so that nothing is tuned to LFR alone."""
 
+from typing import Any
+
 import harness
-from harness import Dataset, dataset
+from harness import Dataset, dataset, forwards
 
 
-def blocks(
-    *,
-    seed: int,
-    n: int = 2000,
-    k: float = 16.0,
-    maxk: int = 80,
-    mu: float = 0.3,
-    minc: int = 20,
-    maxc: int = 200,
-    spread: float = 3.0,
-    t1: float = 2.5,
-    t2: float = 1.0,
-) -> Dataset:
+@forwards(harness.block_model)
+def blocks(*, n: int = 2000, k: float = 16.0, maxk: int = 80, mu: float = 0.3, **rest: Any) -> Dataset:
     """A degree-corrected block model, whose modules differ in size and, by up to spread times, in density."""
-    return harness.block_model(n=n, k=k, maxk=maxk, mu=mu, minc=minc, maxc=maxc, spread=spread, t1=t1, t2=t2, seed=seed)
+    return harness.block_model(n=n, k=k, maxk=maxk, mu=mu, **rest)
 
 
 for name, defaults in {

@@ -3,34 +3,13 @@
 from typing import Any
 
 import harness
-from harness import Dataset, dataset
+from harness import Dataset, dataset, forwards
 
 
-def lfr(
-    *,
-    seed: int,
-    n: int = 1000,
-    k: float = 20.0,
-    maxk: int = 50,
-    mu: float | None = None,
-    muw: float | None = None,
-    t1: float = 2.0,
-    t2: float = 1.0,
-    beta: float = 1.5,
-    minc: int | None = None,
-    maxc: int | None = None,
-    on: int = 0,
-    om: int = 2,
-    directed: bool = False,
-    weighted: bool = False,
-) -> Dataset:
+@forwards(harness.lfr)
+def lfr(*, n: int = 1000, k: float = 20.0, maxk: int = 50, mu: float | None = None, **rest: Any) -> Dataset:
     """An LFR graph: power-law degrees and module sizes, with the share mu of each node's edges between modules."""
-    if mu is None and muw is None:
-        mu = 0.3
-    return harness.lfr(
-        n=n, k=k, maxk=maxk, mu=mu, muw=muw, t1=t1, t2=t2, beta=beta, minc=minc, maxc=maxc, on=on, om=om,
-        directed=directed, weighted=weighted, seed=seed,
-    )  # fmt: skip
+    return harness.lfr(n=n, k=k, maxk=maxk, mu=0.3 if mu is None and rest.get("muw") is None else mu, **rest)
 
 
 def _add(name: str, suite: str, **defaults: Any) -> None:

@@ -20,6 +20,11 @@ from .core.graph import Graph as Graph
 from .core.limits import require_memory as require_memory
 from .core.modules import Modules as Modules
 from .core.notes import note as note
+from .core.parameters import forwards as forwards
+from .core.ranges import Count as Count
+from .core.ranges import Positive as Positive
+from .core.ranges import Range as Range
+from .core.ranges import Share as Share
 from .core.seeds import derive_seed as derive_seed
 from .core.threads import in_threads as in_threads
 from .core.threads import serial_blas as serial_blas

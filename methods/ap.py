@@ -1,13 +1,21 @@
 """Affinity propagation (Frey and Dueck 2007): nodes pass messages until each has chosen an exemplar."""
 
 import warnings
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from harness import Floats, Graph, Ints, Unconverged, method, require_memory
+from harness import (
+    Count,
+    Floats,
+    Graph,
+    Ints,
+    Range,
+    Unconverged,
+    method,
+    require_memory,
+)
 
-from ._checks import require, require_count
 from ._graphs import blocks, component_labels, symmetric
 from ._messages import propagate
 from ._similarity import walk_similarity
@@ -16,9 +24,8 @@ from ._similarity import walk_similarity
 _JITTER = 0.05
 
 
-def similarities(graph: Graph, *, steps: int = 3) -> list[tuple[Ints, Floats]]:
+def similarities(graph: Graph, *, steps: Annotated[int, Range(1, 100)] = 3) -> list[tuple[Ints, Floats]]:
     """The positions and the similarity matrix of each component that has an edge."""
-    require(1 <= steps <= 100, "ap.steps", steps, "a whole number from 1 to 100")
     pairs = np.bincount(component_labels(graph)) ** 2
     require_memory(4 * int(pairs.sum()) + 12 * int(pairs.max(initial=0)), "a message for each pair")
     return [(positions, walk_similarity(matrix, steps)) for positions, matrix in blocks(symmetric(graph))]
@@ -30,10 +37,10 @@ def ap(
     *,
     seed: int,
     prepared: list[tuple[Ints, Floats]],
-    preference: float = -3.0,
-    damping: float = 0.85,
-    iterations: int = 1000,
-    patience: int = 20,
+    preference: Annotated[float, Range(-100_000, 100_000)] = -3.0,
+    damping: Annotated[float, Range(0.5, below=1)] = 0.85,
+    iterations: Count = 1000,
+    patience: Count = 20,
     engine: Literal["compiled", "library"] = "compiled",
 ) -> Ints:
     """Affinity propagation on the likeness, from -1 to 1, of walks of ``steps`` steps.
@@ -41,10 +48,6 @@ def ap(
     A lower ``preference`` gives fewer modules. It has converged when the exemplars stand for ``patience`` iterations.
     Uses weights; ignores directions. Memory grows with the square of the largest component.
     """
-    require(abs(preference) <= 1e5, "ap.preference", preference, "a number from -100000 to 100000")
-    require(0.5 <= damping < 1, "ap.damping", damping, "a number from 0.5 up to, but not including, 1")
-    require_count("ap.iterations", iterations)
-    require_count("ap.patience", patience)
     generator = np.random.default_rng(seed)
     labels, converged, found = np.arange(len(graph)), True, False
     for positions, shared in prepared:

@@ -1,28 +1,12 @@
 """DeepWalk (Perozzi, Al-Rfou and Skiena 2014): skip-gram with hierarchical softmax on unbiased random walks."""
 
+from typing import Annotated, Any
+
 import harness
-from harness import Floats, Graph, embedder
+from harness import Floats, Graph, Range, embedder, forwards
 
 
 @embedder("deepwalk")
-def deepwalk(
-    graph: Graph,
-    *,
-    seed: int,
-    dimensions: int = 128,
-    walks: int = 10,
-    length: int = 40,
-    window: int = 10,
-    epochs: int = 1,
-) -> Floats:
-    return harness.node2vec(
-        graph,
-        seed=seed,
-        dimensions=dimensions,
-        walks=walks,
-        length=length,
-        window=window,
-        epochs=epochs,
-        trainer="gensim",
-        hierarchical=True,
-    )
+@forwards(harness.node2vec, without=["negatives", "p", "q", "trainer", "hierarchical"])
+def deepwalk(graph: Graph, *, length: Annotated[int, Range(2)] = 40, **walking: Any) -> Floats:
+    return harness.node2vec(graph, length=length, trainer="gensim", hierarchical=True, **walking)

@@ -4,21 +4,22 @@ It adds up to ``genes`` genes, which rank in that order; the rest follow by thei
 gene counts as ``seed_weight`` genes, and an added gene as one. Weights and directions are ignored.
 """
 
+from typing import Annotated
+
 import numpy as np
 
-from harness import Floats, Graph, Ints, compiled, ranker
-
-from ._checks import require, require_count
+from harness import Floats, Graph, Ints, Range, compiled, ranker
 
 
-def undirected(graph: Graph) -> Graph:
-    return graph.undirected()
-
-
-@ranker("diamond", prepare=undirected)
-def diamond(graph: Graph, known: Ints, *, prepared: Graph, genes: int = 200, seed_weight: int = 1) -> Floats:
-    require_count("diamond.genes", genes, least=0)
-    require(1 <= seed_weight <= 1000, "diamond.seed_weight", seed_weight, "a whole number from 1 to 1,000")
+@ranker("diamond", prepare=Graph.undirected)
+def diamond(
+    graph: Graph,
+    known: Ints,
+    *,
+    prepared: Graph,
+    genes: Annotated[int, Range(0, 10**9)] = 200,
+    seed_weight: Annotated[int, Range(1, 1000)] = 1,
+) -> Floats:
     adjacency = prepared.adjacency
     to_known = np.bincount(adjacency[known].indices, minlength=len(graph))
     population = len(graph) + (seed_weight - 1) * len(known)

@@ -1,18 +1,16 @@
 """ECG (Poulin and Théberge 2019, doi:10.1007/s41109-019-0162-z): Louvain on edges weighted by an ensemble's votes."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from harness import Floats, Graph, method
+from harness import Count, Floats, Graph, Positive, Range, method
 
-from ._checks import require, require_count, require_positive
 from ._graphs import RESOLUTIONS, for_igraph, symmetric
 
 
-def votes(graph: Graph, *, seed: int, ensemble: int = 16) -> Floats:
+def votes(graph: Graph, *, seed: int, ensemble: Count = 16) -> Floats:
     """For each undirected edge, the share of one-level Louvain runs that keep it in a module; 0 outside the 2-core."""
-    require_count("ecg.ensemble", ensemble)
     graph = symmetric(graph)
     sources, targets, _ = graph.edges()
     together = np.zeros(len(sources))
@@ -36,16 +34,14 @@ def ecg(
     graph: Graph,
     *,
     prepared: Floats,
-    resolution: float = 1.0,
-    min_weight: float = 0.05,
+    resolution: Positive = 1.0,
+    min_weight: Annotated[float, Range(above=0, most=1)] = 0.05,
     final: Literal["leiden", "louvain"] = "leiden",
 ) -> list[int]:
     """Modularity optimisation on edges weighted by the votes of an ensemble. Uses weights; ignores directions.
 
     An edge with no vote weighs ``min_weight``. ``final`` is the method of the last step, at ``resolution``.
     """
-    require_positive("ecg.resolution", resolution)
-    require(0 < min_weight <= 1, "ecg.min_weight", min_weight, "a number above 0, up to 1")
     if not graph.edge_count:
         return list(range(len(graph)))
     network = symmetric(graph).to_igraph()

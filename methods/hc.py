@@ -1,24 +1,24 @@
 """Hierarchical clustering of nodes by the likeness of their short random walks."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from harness import Graph, Ints, method, require_memory
+from harness import Graph, Ints, Range, method, require_memory
 
-from ._checks import require
 from ._counts import most_modular
 from ._forest import Forest
 from ._graphs import blocks, component_labels, symmetric
 from ._similarity import walk_similarity
 
 
-def agglomerate(graph: Graph, *, steps: int = 3, linkage: Literal["ward", "average", "complete"] = "ward") -> Forest:
+def agglomerate(
+    graph: Graph, *, steps: Annotated[int, Range(1, 100)] = 3, linkage: Literal["ward", "average", "complete"] = "ward"
+) -> Forest:
     """The merges of all components, lowest first."""
     from scipy.cluster import hierarchy
     from scipy.spatial.distance import squareform
 
-    require(1 <= steps <= 100, "hc.steps", steps, "a whole number from 1 to 100")
     size = len(graph)
     require_memory(10 * int(np.bincount(component_labels(graph)).max(initial=0)) ** 2, "a distance for each pair")
     merges, heights, made = [np.empty((0, 2), np.int64)], [np.empty(0)], size

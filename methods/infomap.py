@@ -2,22 +2,21 @@
 
 import numpy as np
 
-from harness import Graph, Ints, method
+from harness import Count, Graph, Ints, Positive, method
 
-from ._checks import require_count, require_positive
 from ._graphs import rescaled, within_components
 
 
 @method("infomap", grid={"markov_time": [0.5, 0.65, 0.8, 0.9, 1.0, 1.5, 2.0, 4.0]})
-def infomap(graph: Graph, *, seed: int, markov_time: float = 1.0, trials: int = 10, directed: bool = False) -> Ints:
+def infomap(
+    graph: Graph, *, seed: int, markov_time: Positive = 1.0, trials: Count = 10, directed: bool = False
+) -> Ints:
     """The two-level map equation, by its authors' package. Uses weights, and directions if ``directed``.
 
     The best of ``trials`` runs is kept. A longer ``markov_time`` gives larger modules.
     """
     from infomap import Network, Options, run
 
-    require_positive("infomap.markov_time", markov_time)
-    require_count("infomap.trials", trials)
     labels = np.zeros(len(graph), np.int64)
     if graph.edge_count:
         graph = rescaled(graph) if directed else rescaled(graph).undirected()

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from harness import Graph, method
+from harness import Count, Graph, Positive, method
 
-from ._checks import require, require_positive
 from ._graphs import RESOLUTIONS, for_igraph, rescaled
 
 
@@ -13,16 +12,14 @@ def leiden(
     graph: Graph,
     *,
     seed: int,
-    resolution: float = 1.0,
-    iterations: int = 2,
+    resolution: Positive = 1.0,
+    iterations: Count | Literal[-1] = 2,
     engine: Literal["leidenalg", "igraph"] = "leidenalg",
 ) -> list[int]:
     """Modularity optimisation that keeps modules connected. Uses weights and directions.
 
     A higher ``resolution`` gives smaller modules. ``iterations`` of -1 goes on until a pass changes nothing.
     """
-    require_positive("leiden.resolution", resolution)
-    require(0 < iterations < 2**31 or iterations == -1, "leiden.iterations", iterations, "1 or more, or -1")
     if not graph.edge_count:
         return list(range(len(graph)))
     network, weights = for_igraph(rescaled(graph))

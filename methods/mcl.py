@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
 
-from harness import Graph, Ints, Unconverged, method, require_memory
+from harness import (
+    Count,
+    Graph,
+    Ints,
+    Range,
+    Unconverged,
+    method,
+    require_memory,
+)
 
-from ._checks import require, require_count
 from ._flow import settle
 from ._graphs import symmetric
 
@@ -20,18 +27,15 @@ if TYPE_CHECKING:
 def mcl(
     graph: Graph,
     *,
-    inflation: float = 2.0,
-    threshold: float = 0.001,
-    iterations: int = 1000,
+    inflation: Annotated[float, Range(above=1, most=100)] = 2.0,
+    threshold: Annotated[float, Range(above=0, below=1)] = 0.001,
+    iterations: Count = 1000,
     engine: Literal["compiled", "library"] = "compiled",
 ) -> Ints:
     """Markov clustering. A higher ``inflation`` gives smaller modules. Uses weights; ignores directions.
 
     Flow below ``threshold`` of a node's total is dropped after each iteration.
     """
-    require(1 < inflation <= 100, "mcl.inflation", inflation, "a number above 1, up to 100")
-    require(0 < threshold < 1, "mcl.threshold", threshold, "a number between 0 and 1")
-    require_count("mcl.iterations", iterations)
     if not graph.edge_count:
         return np.arange(len(graph))
     flow, converged = (settle if engine == "compiled" else _library)(looped(graph), inflation, threshold, iterations)

@@ -1,12 +1,12 @@
 """MCODE (Bader and Hogue 2003): dense modules, grown from the nodes with the densest neighbourhoods."""
 
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 
-from harness import Floats, Graph, Modules, in_threads, method
+from harness import Count, Floats, Graph, Modules, Range, Share, in_threads, method
 
-from ._checks import require, require_count, require_share
 from ._cores import core_numbers, grow, weigh
 from ._graphs import symmetric
 
@@ -27,25 +27,19 @@ def mcode(
     graph: Graph,
     *,
     prepared: Floats,
-    degree_cutoff: int = 2,
-    node_score_cutoff: float = 0.2,
-    k_core: int = 2,
-    max_depth: int = 100,
+    degree_cutoff: Annotated[int, Range(2)] = 2,
+    node_score_cutoff: Share = 0.2,
+    k_core: Annotated[int, Range(2)] = 2,
+    max_depth: Count = 100,
     haircut: bool = True,
     fluff: bool = False,
-    fluff_density_cutoff: float = 0.1,
-    min_score: float = 0.0,
+    fluff_density_cutoff: Share = 0.1,
+    min_score: Annotated[float, Range(0)] = 0.0,
 ) -> Modules:
     """Dense modules, with Cytoscape's options and defaults. Ignores weights and directions; leaves nodes unassigned.
 
     With ``fluff``, modules may overlap. Those whose density times size is below ``min_score`` are dropped.
     """
-    require_count("mcode.degree_cutoff", degree_cutoff, least=2)
-    require_share("mcode.node_score_cutoff", node_score_cutoff)
-    require_count("mcode.k_core", k_core, least=2)
-    require_count("mcode.max_depth", max_depth)
-    require_share("mcode.fluff_density_cutoff", fluff_density_cutoff)
-    require(min_score >= 0, "mcode.min_score", min_score, "0 or more")
     graph = symmetric(graph)
     weights, densities = np.where(graph.degrees >= degree_cutoff, prepared[0], 0.0), prepared[1]
     seeds = np.argsort(-weights, kind="stable")

@@ -3,14 +3,28 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Annotated, Any
 
 import numpy as np
 
 import harness
-from harness import Dendrogram, Floats, Graph, Ints, Modules, average_linkage, cut_tree, method, node2vec
+from harness import (
+    Count,
+    Dendrogram,
+    Floats,
+    Graph,
+    Ints,
+    Modules,
+    Range,
+    average_linkage,
+    cut_tree,
+    forwards,
+    method,
+    node2vec,
+)
 
 from ._graphs import component_labels
+from ._vectors import directions
 
 SIZES = (3, 5, 7, 10, 15, 20, 50, 100, 200)
 SPLITS = (0, 1, 2, 3, 4)
@@ -22,31 +36,19 @@ class Embedded:
     dendrogram: Dendrogram
 
 
+@forwards(node2vec, without=["hierarchical"])
 def embed_and_link(
     graph: Graph,
     *,
-    seed: int,
-    dimensions: int = 128,
-    walks: int = 10,
-    length: int = 80,
-    window: int = 10,
-    epochs: int = 1,
-    negatives: int = 5,
-    p: float = 1.0,
-    q: float = 1.0,
-    trainer: Literal["numba", "gensim"] = "numba",
     follow_directions: bool = False,
     normalise: bool = False,
     matrix_free: bool | None = None,
+    **walking: Any,
 ) -> Embedded:
     # Arcs lead every walk to the same hubs, and so blur modules that the plain edges keep apart.
-    graph = graph if follow_directions else graph.undirected()
-    shape = {"dimensions": dimensions, "walks": walks, "length": length, "window": window, "epochs": epochs}
-    vectors = node2vec(graph, seed=seed, negatives=negatives, p=p, q=q, trainer=trainer, hierarchical=False, **shape)
+    vectors = node2vec(graph if follow_directions else graph.undirected(), **walking)
     if normalise and len(graph):
-        # A vector's length tells how often walks met the node, and its direction tells where.
-        vectors = vectors - vectors.mean(axis=0)
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+        vectors = directions(vectors)
     return Embedded(vectors, average_linkage(vectors, matrix_free=matrix_free))
 
 
@@ -55,8 +57,8 @@ def n2v_hc(
     graph: Graph,
     *,
     prepared: Embedded,
-    min_module_size: int | None = None,
-    deep_split: int | None = None,
+    min_module_size: Count | None = None,
+    deep_split: Annotated[int, Range(0, 4)] | None = None,
     pam_respects_dendro: bool = False,
 ) -> Modules:
     """node2vec, average linkage and the dynamic tree cut (Wang et al. 2020). Uses weights, and directions if asked.

@@ -1,48 +1,33 @@
 """node2vec (Grover and Leskovec 2016), then k-means on the directions of the vectors."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 
 import harness
-from harness import Floats, Graph, Ints, method
+from harness import Count, Floats, Graph, Ints, forwards, method
 
-from ._checks import require_count
 from ._counts import most_modular, sharing_k
 from ._graphs import rescaled, symmetric, within_components
+from ._vectors import directions
 
 
-def directions(
-    graph: Graph,
-    *,
-    seed: int,
-    dimensions: int = 128,
-    walks: int = 10,
-    length: int = 80,
-    window: int = 10,
-    epochs: int = 1,
-    negatives: int = 5,
-    p: float = 1.0,
-    q: float = 1.0,
-    directed: bool = False,
-) -> Floats:
+@forwards(harness.node2vec, without=["trainer", "hierarchical"])
+def embed(graph: Graph, *, directed: bool = False, **walking: Any) -> Floats:
     """Centred node2vec vectors of length 1."""
     if not graph.edge_count:
         return np.zeros((len(graph), 1), np.float32)
-    shape = {"dimensions": dimensions, "walks": walks, "length": length, "window": window, "epochs": epochs}
-    walked = rescaled(graph) if directed else symmetric(graph)
-    vectors = harness.node2vec(walked, seed=seed, negatives=negatives, p=p, q=q, **shape)  # type: ignore[arg-type]
-    vectors = vectors - vectors[symmetric(graph).degrees > 0].mean(axis=0)
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30))
+    vectors = harness.node2vec(rescaled(graph) if directed else symmetric(graph), **walking)
+    return directions(vectors, symmetric(graph).degrees > 0)
 
 
-@method("n2v-kmeans", prepare=directions)
-def n2v_kmeans(graph: Graph, *, seed: int, prepared: Floats, k: int | None = None, restarts: int = 10) -> Ints:
+@method("n2v-kmeans", prepare=embed)
+def n2v_kmeans(graph: Graph, *, seed: int, prepared: Floats, k: int | None = None, restarts: Count = 10) -> Ints:
     """k-means on node2vec vectors, for k modules or the most modular count.
 
     Uses weights, and directions if ``directed``.
     """
-    require_count("n2v-kmeans.restarts", restarts)
     graph = symmetric(graph)
     positions = np.flatnonzero(graph.degrees) if k is None else sharing_k(graph, k)
     points = prepared[positions]

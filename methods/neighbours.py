@@ -5,14 +5,10 @@ import numpy as np
 from harness import Floats, Graph, Ints, ranker
 
 
-def undirected(graph: Graph) -> Graph:
-    return graph.undirected()
-
-
 def links(graph: Graph, known: Ints, candidates: Ints, *, prepared: Graph) -> Floats:
     return np.asarray(prepared.adjacency[candidates][:, known].toarray())
 
 
-@ranker("neighbours", prepare=undirected, explain=links)
+@ranker("neighbours", prepare=Graph.undirected, explain=links)
 def neighbours(graph: Graph, known: Ints, *, prepared: Graph) -> Floats:
     return np.asarray(prepared.adjacency[known].sum(axis=0))

@@ -7,13 +7,12 @@ that no edge leaves.
 from __future__ import annotations
 
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from harness import Floats, Graph, Ints, ranker
+from harness import Floats, Graph, Ints, Range, ranker
 
-from ._checks import require
 from ._graphs import rescaled
 
 if TYPE_CHECKING:
@@ -31,8 +30,7 @@ def transitions(graph: Graph) -> csr_array:
 
 
 @ranker("rwr", prepare=transitions)
-def rwr(graph: Graph, known: Ints, *, prepared: csr_array, restart: float = 0.5) -> Floats:
-    require(0.001 <= restart <= 1, "rwr.restart", restart, "a number from 0.001 to 1")
+def rwr(graph: Graph, known: Ints, *, prepared: csr_array, restart: Annotated[float, Range(0.001, 1)] = 0.5) -> Floats:
     start = np.zeros(len(graph))
     start[known] = restart / len(known)
     # Without directions the eigenvalues are real, and Chebyshev's weights at least halve the number of steps.

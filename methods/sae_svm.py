@@ -5,70 +5,59 @@ This is the framework of "Predicting the Disease Genes of Multiple Sclerosis Bas
 """
 
 import re
-from typing import Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
 import harness
-from harness import Floats, Graph, Ints, note, ranker, serial_blas
+from harness import Count, Floats, Graph, InputError, Ints, Positive, Range, forwards, note, ranker, serial_blas
 
-from ._checks import require, require_count
 from ._classifiers import CLASSIFIERS
-
-DIMENSIONS, LAYERS, EPOCHS = 512, "256-128-64", 5
-WALKS, LENGTH, WINDOW = 10, 40, 5
+from .deepwalk import deepwalk
 
 
-def node2vec_codes(
+def _codes(
+    embed: Callable[..., Floats],
     graph: Graph,
     *,
     seed: int,
-    dimensions: int = DIMENSIONS,
-    layers: int | str = LAYERS,
-    epochs: int = EPOCHS,
-    p: float = 20.0,
-    q: float = 0.01,
-    walks: int = WALKS,
-    length: int = LENGTH,
-    window: int = WINDOW,
+    dimensions: Count = 512,
+    layers: int | str = "256-128-64",
+    epochs: Count = 5,
+    **embedding: Any,
 ) -> Floats:
-    widths = _widths(layers, dimensions, epochs)
-    vectors = harness.node2vec(
-        graph, seed=seed, dimensions=dimensions, walks=walks, length=length, window=window, p=p, q=q
-    )
+    widths = _widths(layers, dimensions)
+    vectors = embed(graph, seed=seed, dimensions=dimensions, **embedding)
     return harness.autoencode(vectors, widths, seed=seed, epochs=epochs)
 
 
-def deepwalk_codes(
+@forwards(_codes)
+def _walk_codes(
+    embed: Callable[..., Floats],
     graph: Graph,
     *,
-    seed: int,
-    dimensions: int = DIMENSIONS,
-    layers: int | str = LAYERS,
-    epochs: int = EPOCHS,
-    walks: int = WALKS,
-    length: int = LENGTH,
-    window: int = WINDOW,
+    walks: Count = 10,
+    length: Annotated[int, Range(2)] = 40,
+    window: Count = 5,
+    **rest: Any,
 ) -> Floats:
-    from .deepwalk import deepwalk
-
-    widths = _widths(layers, dimensions, epochs)
-    vectors = deepwalk(graph, seed=seed, dimensions=dimensions, walks=walks, length=length, window=window)
-    return harness.autoencode(vectors, widths, seed=seed, epochs=epochs)
+    return _codes(embed, graph, walks=walks, length=length, window=window, **rest)
 
 
-def line_codes(
-    graph: Graph,
-    *,
-    seed: int,
-    dimensions: int = DIMENSIONS,
-    layers: int | str = LAYERS,
-    epochs: int = EPOCHS,
-    samples: int = 500,
-) -> Floats:
-    widths = _widths(layers, dimensions, epochs)
-    vectors = harness.line(graph, seed=seed, dimensions=dimensions, samples=samples)
-    return harness.autoencode(vectors, widths, seed=seed, epochs=epochs)
+@forwards(_walk_codes)
+def node2vec_codes(graph: Graph, *, p: Positive = 20.0, q: Positive = 0.01, **rest: Any) -> Floats:
+    return _walk_codes(harness.node2vec, graph, p=p, q=q, **rest)
+
+
+@forwards(_walk_codes)
+def deepwalk_codes(graph: Graph, **rest: Any) -> Floats:
+    return _walk_codes(deepwalk, graph, **rest)
+
+
+@forwards(_codes)
+def line_codes(graph: Graph, *, samples: Count = 500, **rest: Any) -> Floats:
+    return _codes(harness.line, graph, samples=samples, **rest)
 
 
 @ranker("line-sae-svm", prepare=line_codes)
@@ -90,12 +79,11 @@ def classify(
         return CLASSIFIERS[classifier](prepared, training, labels, seed)
 
 
-def _widths(layers: int | str, dimensions: int, epochs: int) -> list[int]:
+def _widths(layers: int | str, dimensions: int) -> list[int]:
     """The encoder's widths, checked before the embedding is paid for."""
-    require_count("epochs", epochs)
     text = str(layers).strip().lower()
-    valid = re.fullmatch(r"none|[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})*", text)
-    require(bool(valid), "layers", f'"{layers}"', "widths such as 256-128-64, or none")
+    if not re.fullmatch(r"none|[1-9][0-9]{0,8}(-[1-9][0-9]{0,8})*", text):
+        raise InputError(f'layers cannot be "{layers}". Give widths such as 256-128-64, or none.')
     widths = [] if text == "none" else [int(width) for width in text.split("-")]
     if wide := [str(width) for width in widths if width >= dimensions]:
         note(f"layers of width {', '.join(wide)} left out, since they would not compress {dimensions} dimensions")

@@ -2,15 +2,24 @@
 
 import numpy as np
 
-from harness import Floats, Graph, Ints, Modules, compiled, method, random_below, require_memory
+from harness import (
+    Count,
+    Floats,
+    Graph,
+    Ints,
+    Modules,
+    Share,
+    compiled,
+    method,
+    random_below,
+    require_memory,
+)
 
-from ._checks import require_count, require_share
 from ._graphs import symmetric
 
 
-def memories(graph: Graph, *, seed: int, rounds: int = 100) -> Ints:
+def memories(graph: Graph, *, seed: int, rounds: Count = 100) -> Ints:
     """A row per node: its own label, then the one that it heard most in each round."""
-    require_count("slpa.rounds", rounds)
     require_memory(24 * len(graph) * (rounds + 1), "SLPA's memory of labels")
     matrix = symmetric(graph).adjacency
     memory = np.repeat(np.arange(len(graph), dtype=np.int32)[:, None], rounds + 1, axis=1)
@@ -23,14 +32,13 @@ def memories(graph: Graph, *, seed: int, rounds: int = 100) -> Ints:
 
 
 @method("slpa", grid={"threshold": [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5]}, prepare=memories)
-def slpa(graph: Graph, *, prepared: Ints, threshold: float = 0.2) -> Modules:
+def slpa(graph: Graph, *, prepared: Ints, threshold: Share = 0.2) -> Modules:
     """Overlapping modules by speaker-listener label propagation. Uses weights; ignores directions.
 
     A node keeps its commonest label, and each that fills more than ``threshold`` of its memory.
     """
     from scipy.sparse import csr_array
 
-    require_share("slpa.threshold", threshold)
     size, length = prepared.shape
     if not size:
         return Modules.from_labels([])

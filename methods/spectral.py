@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from harness import Floats, Graph, Ints, Unconverged, method, require_memory
+from harness import (
+    Floats,
+    Graph,
+    Ints,
+    Range,
+    Unconverged,
+    method,
+    require_memory,
+)
 
-from ._checks import require
 from ._counts import most_modular, sharing_k
 from ._graphs import blocks, symmetric
 
@@ -21,13 +28,14 @@ _DENSE = 300  # Up to this many nodes, all eigenvectors cost less than a few by 
 
 
 @method("spectral", grid={"regularisation": [0.0, 0.25, 1.0, 4.0]})
-def spectral(graph: Graph, *, seed: int, k: int | None = None, regularisation: float = 0.25) -> Ints:
+def spectral(
+    graph: Graph, *, seed: int, k: int | None = None, regularisation: Annotated[float, Range(0, 1000)] = 0.25
+) -> Ints:
     """k-means on the leading eigenvectors of the normalised adjacency matrix, for k modules or the most modular count.
 
     ``regularisation`` times the mean strength is added to each node's, so that no eigenvector is spent on a dangling
     tree. Uses weights; ignores directions.
     """
-    require(0 <= regularisation <= 1000, "spectral.regularisation", regularisation, "a number from 0 to 1000")
     graph = symmetric(graph)
     if k is None:
         return _inferred(graph, regularisation, seed)

@@ -1,16 +1,16 @@
 """Walktrap (Pons and Latapy 2005): merges neighbouring modules from which short random walks end up alike."""
 
+from typing import Annotated
+
 import numpy as np
 
-from harness import Graph, Ints, method, require_memory
+from harness import Graph, Ints, Range, method, require_memory
 
-from ._checks import require
 from ._forest import Forest
 from ._graphs import component_labels, for_igraph, symmetric
 
 
-def walk_merges(graph: Graph, *, steps: int = 4) -> Forest:
-    require(1 <= steps <= 100, "walktrap.steps", steps, "a whole number from 1 to 100")
+def walk_merges(graph: Graph, *, steps: Annotated[int, Range(1, 100)] = 4) -> Forest:
     graph = symmetric(graph)
     require_memory(4 * _reach(graph, steps), "Walktrap's table of where walks end")
     network, weights = for_igraph(graph)

@@ -7,17 +7,16 @@ from typing import Any
 
 from harness.core.errors import InputError
 from harness.core.types import FilePath
+from harness.formats.edges import READING
 from harness.plugins.plugin import Kind, Plugin, Setting
 from harness.plugins.registry import PluginPaths, load_registry
 from harness.plugins.settings import parse_settings
 
-_READING = ("directed", "weighted", "columns", "min_score", "organism", "physical")
-
 
 def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The options of ``read_graph``, and the rest, which are a plugin's parameters."""
-    reading = {name: value for name, value in options.items() if name in _READING}
-    return reading, {name: value for name, value in options.items() if name not in _READING}
+    reading = {name: value for name, value in options.items() if name in READING}
+    return reading, {name: value for name, value in options.items() if name not in READING}
 
 
 def choose_plugin(
@@ -38,11 +37,6 @@ def given_to(plugin: Plugin, settings: Any, parameters: Mapping[str, Any]) -> Se
             raise InputError(f"--set {key} has {len(values)} values. Give one; only harness run makes sweeps.")
         given[name] = values[0]
     return plugin.convert(given)
-
-
-def check_seed(seed: int) -> None:
-    if not 0 <= seed < 2**31:
-        raise InputError(f"seed is {seed}. Give a whole number from 0 to 2**31 - 1.")
 
 
 def check_output(out: FilePath | None, *inputs: Any) -> None:

@@ -27,7 +27,7 @@ def check(
     first_seed: int | None = None,
     update: bool = False,
     methods: Any = None,
-    plugins: PluginPaths | None = None,
+    plugins: PluginPaths = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     junit: FilePath | None = None,

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from harness.api.arguments import check_output, check_seed, choose_plugin, split_options
+from harness.api.arguments import check_output, choose_plugin, split_options
 from harness.bench.prepared import prepared
 from harness.bench.tracks import candidates, nearest_count
-from harness.core.errors import InputError, Unconverged
+from harness.core.errors import Unconverged
 from harness.core.modules import Modules
 from harness.core.notes import counted, note
+from harness.core.ranges import SEEDS, whole
 from harness.core.threads import serial_blas, use_threads
 from harness.core.types import FilePath
 from harness.formats.modules import write_modules
@@ -42,12 +43,12 @@ def cluster(
     """
     reading, parameters = split_options(options)
     plugin, given = choose_plugin("method", method, plugins, set, parameters)
-    check_seed(seed)
+    SEEDS.require("seed", seed)
     check_output(out, graph)
     with use_threads(threads), serial_blas():
         network, nodes = to_graph(graph, **reading)
-        if k is not None and not 1 <= k <= len(network):
-            raise InputError(f"k is {k}. Give a number from 1 to the {len(network):,} nodes of the graph.")
+        if k is not None:
+            whole(1, len(network)).require("k", k, "the nodes of the graph")
         found = _nearest(Trial(network, seed), plugin, given, k)
     if k is not None and len(found) != k:
         note(f"{plugin.name} found {counted(len(found), 'module')}, the nearest that it came to {k}")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from harness.api.arguments import check_output, check_seed, choose_plugin, split_options
+from harness.api.arguments import check_output, choose_plugin, split_options
+from harness.core.ranges import SEEDS
 from harness.core.threads import serial_blas, use_threads
 from harness.core.types import FilePath, Floats
 from harness.formats.objects import to_graph
@@ -44,7 +45,7 @@ def embed_nodes(
     """The nodes and their vectors. The command stops here, and so never pays for importing pandas."""
     reading, parameters = split_options(options)
     plugin, given = choose_plugin("embedder", method, plugins, set, parameters)
-    check_seed(seed)
+    SEEDS.require("seed", seed)
     check_output(out, graph)
     with use_threads(threads), serial_blas():
         network, nodes = to_graph(graph, **reading)

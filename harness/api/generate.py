@@ -3,10 +3,11 @@
 from inspect import Parameter
 from typing import Any
 
-from harness.api.arguments import check_seed, given_to
+from harness.api.arguments import given_to
 from harness.core.dataset import Dataset
 from harness.core.errors import InputError
 from harness.core.files import require_empty
+from harness.core.ranges import SEEDS
 from harness.core.threads import use_threads
 from harness.core.types import FilePath
 from harness.formats.folders import write_dataset
@@ -36,7 +37,7 @@ def generate(
     needed = [key for key, each in plugin.parameters.items() if each.default is Parameter.empty and key not in given]
     if needed:
         raise InputError(f"{name} needs {' and '.join(f'--{key}' for key in needed)}. See: harness generate --help.")
-    check_seed(seed)
+    SEEDS.require("seed", seed)
     if out is not None:
         require_empty(out, overwrite)
     with use_threads(threads):

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.api.arguments import check_output, check_seed, choose_plugin, split_options
+from harness.api.arguments import check_output, choose_plugin, split_options
 from harness.core.errors import InputError
 from harness.core.files import require_empty, write_text
 from harness.core.notes import collect_notes, note
+from harness.core.ranges import SEEDS
 from harness.core.threads import serial_blas, use_threads
 from harness.core.types import FilePath
 from harness.disease.aliases import Paths, as_paths
@@ -70,7 +71,7 @@ def modules(
     limits = Thresholds(max_p, min_r2, eqtl_fdr, min_expression, locus_kb, fdr)
     reading, parameters = split_options(options)
     plugin, given = choose_plugin("method", method, plugins, set, parameters)
-    check_seed(seed)
+    SEEDS.require("seed", seed)
     if example is not None:
         if snps is not None or genes is not None or as_paths(eqtl):
             raise InputError("--example brings its own SNPs and eQTLs. Drop it, or drop --snps, --eqtl and --genes.")

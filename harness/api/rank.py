@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from harness.api.arguments import check_output, check_seed, choose_plugin, split_options
+from harness.api.arguments import check_output, choose_plugin, split_options
 from harness.bench.prepared import prepared
-from harness.core.errors import InputError, require_at_least
+from harness.core.errors import InputError
 from harness.core.notes import counted, note
+from harness.core.ranges import SEEDS, whole
 from harness.core.seeds import derive_seed
 from harness.core.threads import serial_blas, use_threads
 from harness.core.types import FilePath, Floats, Ints
@@ -68,8 +69,8 @@ def rank_genes(
     """The columns, and the missing genes. The command stops here, and so never pays for importing pandas."""
     reading, parameters = split_options(options)
     plugin, given = choose_plugin("ranker", method, plugins, set, parameters)
-    check_seed(seed)
-    require_at_least(0, explain=explain)
+    SEEDS.require("seed", seed)
+    whole(0).require("explain", explain)
     check_output(out, graph, genes, *(aliases := as_paths(aliases)))
     names, path = read_genes(genes), genes if isinstance(genes, str | PathLike) else None
     with use_threads(threads), serial_blas():

@@ -1,10 +1,8 @@
 """``harness.score``."""
 
-from dataclasses import replace
 from typing import Any
 
 from harness.core.errors import InputError
-from harness.core.modules import Modules
 from harness.core.notes import counted, note
 from harness.formats.objects import to_modules
 from harness.scoring.metrics import compare
@@ -25,7 +23,7 @@ def score(found: Any, truth: Any, *, layout: str | None = None, attribute: str |
             f"there are {len(ours.nodes)} found labels and {len(theirs.nodes)} true ones. Give one per node."
         )
     if set(ours.nodes).isdisjoint(theirs.nodes):  # Ids from a file are text, and the caller's own may be numbers.
-        ours, theirs = _by_text(ours), _by_text(theirs)
+        ours, theirs = ours.by_text(), theirs.by_text()
     nodes = tuple(dict.fromkeys([*ours.nodes, *theirs.nodes]))
     if len(nodes) == len(ours.nodes) + len(theirs.nodes):
         examples = " and ".join(f'"{side.nodes[0]}"' for side in (ours, theirs) if side.nodes)
@@ -37,7 +35,3 @@ def score(found: Any, truth: Any, *, layout: str | None = None, attribute: str |
         note(f"{counted(unknown, 'node')} in no true module, and so not counted against the method")
     metrics, reasons = compare(ours, theirs)
     return {**metrics, "modules": len(ours), "assigned": ours.assigned, "note": "; ".join(reasons)}
-
-
-def _by_text(modules: Modules) -> Modules:
-    return replace(modules, nodes=tuple(map(str, modules.nodes)))

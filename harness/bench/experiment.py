@@ -5,12 +5,14 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from harness.bench.tracks import TRACKS
-from harness.core.errors import InputError, require_at_least, unknown
+from harness.core.errors import InputError, unknown
+from harness.core.parameters import declared_parameters
+from harness.core.ranges import Count, Range
 from harness.core.types import FilePath
-from harness.plugins.parameters import declared_parameters
+from harness.formats.edges import READING
 from harness.plugins.settings import parse_settings
 
 MOST_SEEDS = 100_000
@@ -29,14 +31,14 @@ class Experiment:
 
     methods: tuple[Any, ...] = ("all",)
     datasets: tuple[Any, ...] = ("lfr",)
-    seeds: int = 5
-    first_seed: int = 0
+    seeds: Annotated[int, Range(1)] = 5
+    first_seed: Annotated[int, Range(0)] = 0
     track: tuple[str, ...] = ("default",)
     task: str | None = None
     set: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     plugins: tuple[Any, ...] = ()
-    timeout: float = 3600.0
-    memory: float | None = None
+    timeout: Annotated[float, Range(0.01)] = 3600.0
+    memory: Annotated[float, Range(0.01)] | None = None
     # How graph files are read.
     truth: Any = None
     directed: bool | None = None
@@ -48,7 +50,7 @@ class Experiment:
     # Where and how the jobs run, which changes no result.
     out: Any = None
     overwrite: bool = False
-    jobs: int | None = None
+    jobs: Count | None = None
     scheduler: str | None = None
     fresh: bool = False
 
@@ -75,9 +77,6 @@ class Experiment:
         return cls(**values)
 
     def __post_init__(self) -> None:
-        require_at_least(1, seeds=self.seeds, jobs=1 if self.jobs is None else self.jobs)
-        require_at_least(0, first_seed=self.first_seed)
-        require_at_least(0.01, timeout=self.timeout, memory=1 if self.memory is None else self.memory)
         if self.seeds > MOST_SEEDS or self.first_seed + self.seeds > 2**31:
             raise InputError(f"an experiment has at most {MOST_SEEDS:,} seeds, each below 2**31. Ask for fewer.")
         for track in self.track:
@@ -96,8 +95,7 @@ class Experiment:
     @property
     def reading(self) -> dict[str, Any]:
         """The options of ``read_graph``."""
-        options = {key: getattr(self, key) for key in ("directed", "weighted", "min_score", "organism", "physical")}
-        return options | {"columns": self.columns or None}
+        return {key: getattr(self, key) for key in READING} | {"columns": self.columns or None}
 
     def to_json(self, folder: Path) -> dict[str, Any]:
         """All that decides the results. Paths are relative to the run folder, so that a clone can rerun it."""

@@ -22,7 +22,7 @@ from harness.formats.rows import unguarded
 from harness.formats.tables import write_table
 from harness.scoring.metrics import agreement, chance, compare, micro_f1
 from harness.scoring.quality import quality
-from harness.scoring.ranking import fold_metrics
+from harness.scoring.ranking import METRICS, fold_metrics
 
 if TYPE_CHECKING:
     from harness.bench.folder import Run
@@ -33,8 +33,8 @@ _COLUMNS = {
     "modules": "dataset method params track seed status micro_f1 ami nmi ari modules assigned seconds peak_mb note "
     "variant chance precision recall onmi omega mmr geometric_accuracy modularity conductance coverage stability "
     "agreement job",
-    "genes": "dataset method params track seed status disease fold accuracy f1 auroc auprc auroc_matched recall_at_100 "
-    "mrr seconds peak_mb note variant job",
+    "genes": f"dataset method params track seed status disease fold {' '.join(METRICS)} "
+    "seconds peak_mb note variant job",
 }
 _TEXT = ("dataset", "method", "params", "track", "status", "disease", "note", "variant", "job")
 _SEEDS_COMPARED = 4

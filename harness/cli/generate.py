@@ -1,15 +1,17 @@
 """``harness generate``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import harness
 from harness.cli import options
 from harness.cli.output import tell
+from harness.core.parameters import forwards
 
 
+@forwards(options.calling)
 def generate(
     name: Annotated[str, Argument(help="lfr, or any dataset of: harness list datasets.")],
     out: Annotated[Path, Option(help="The dataset folder to write.")],
@@ -27,17 +29,12 @@ def generate(
     om: Annotated[int | None, Option(help="Modules of each such node.")] = None,
     directed: Annotated[bool, Option("--directed")] = False,
     weighted: Annotated[bool, Option("--weighted")] = False,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    plugins: options.Plugins = None,
-    settings: options.Settings = None,
     overwrite: options.Overwrite = False,
+    **shared: Any,
 ) -> None:
     """Write a graph with planted modules as a dataset folder."""
     flags = {"n": n, "k": k, "maxk": maxk, "mu": mu, "muw": muw, "t1": t1, "t2": t2, "beta": beta, "minc": minc}
     flags |= {"maxc": maxc, "on": on, "om": om, "directed": directed or None, "weighted": weighted or None}
-    given = {flag: value for flag, value in flags.items() if value is not None}
-    dataset = harness.generate(
-        name, seed=seed, threads=threads, plugins=plugins or (), set=settings, out=out, overwrite=overwrite, **given
-    )
+    given: dict[str, Any] = {flag: value for flag, value in flags.items() if value is not None}
+    dataset = harness.generate(name, out=out, overwrite=overwrite, **shared, **given)
     tell(f"{out}: {dataset.graph}, {dataset.truth}")

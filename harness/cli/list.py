@@ -26,7 +26,7 @@ def list_(
     """Show the methods and datasets that exist."""
     from harness.plugins.registry import load_registry
 
-    registry = load_registry(plugins or ())
+    registry = load_registry(plugins)
     word = (what or "").lower()
     if word and word not in _KINDS:
         named = [plugin for (_, name), plugin in registry.plugins.items() if name == word or word in plugin.suites]

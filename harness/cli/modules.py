@@ -1,17 +1,19 @@
 """``harness modules``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 import harness
 from harness.cli import options
+from harness.core.parameters import forwards
 
 Files = list[Path] | None
 _ROWS_SHOWN = 10
 
 
+@forwards(options.on_a_network, without=["directed"])
 def modules(
     out: Annotated[Path, Option(help="The folder for the tables, the GraphML and the report.")],
     network: Annotated[
@@ -46,16 +48,8 @@ def modules(
     fdr: Annotated[float, Option(help="The FDR at which a module is significant.")] = 0.05,
     published: Annotated[bool, Option("--published", help="Run the paper's steps, and add its statistic.")] = False,
     method: Annotated[str, Option(help="See: harness list methods.")] = "n2v-hc",
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    plugins: options.Plugins = None,
-    settings: options.Settings = None,
     overwrite: options.Overwrite = False,
-    weighted: options.Weighted = None,
-    columns: options.Columns = None,
-    min_score: options.MinScore = None,
-    organism: options.Organism = None,
-    physical: options.Physical = False,
+    **shared: Any,
 ) -> None:
     """Find disease modules from GWAS hits, eQTLs and an interactome."""
     import sys
@@ -68,9 +62,8 @@ def modules(
             network, snps=snps, proxies=proxies or (), eqtl=eqtl or (), genes=genes, example=example,
             aliases=aliases or (), expression=expression, tissue=tissue or (), gene_sets=gene_sets or (), trait=trait,
             build=build, max_p=max_p, min_r2=min_r2, eqtl_fdr=eqtl_fdr, min_expression=min_expression,
-            locus_kb=locus_kb, fdr=fdr, published=published, method=method, seed=seed, threads=threads,
-            plugins=plugins or (), set=settings, out=out, overwrite=overwrite, progress=tell, weighted=weighted,
-            columns=columns, min_score=min_score, organism=organism, physical=physical,
+            locus_kb=locus_kb, fdr=fdr, published=published, method=method, out=out, overwrite=overwrite,
+            progress=tell, **shared,
         )  # fmt: skip
     if len(best := result.modules.head(_ROWS_SHOWN).drop(columns=["expected_loci", "egene_symbols"])):
         print(best.to_string(index=False, float_format="{:.2g}".format))

@@ -1,13 +1,15 @@
 """``harness rank``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from harness.cli import options
+from harness.core.parameters import forwards
 
 
+@forwards(options.on_a_network)
 def rank(
     graph: options.GraphFile,
     genes: Annotated[Path, Option(help="The known genes: a symbol or id per line, or a table with a gene column.")],
@@ -18,25 +20,12 @@ def rank(
         Option(help="NCBI's gene_info, STRING's protein.info or any two columns of ids. May be repeated."),
     ] = None,
     explain: Annotated[int, Option(help="Name the known genes behind this many top candidates.", min=0)] = 100,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    plugins: options.Plugins = None,
-    settings: options.Settings = None,
-    directed: options.Directed = None,
-    weighted: options.Weighted = None,
-    columns: options.Columns = None,
-    min_score: options.MinScore = None,
-    organism: options.Organism = None,
-    physical: options.Physical = False,
+    **shared: Any,
 ) -> None:
     """Rank a network's other genes, given the known genes of a disease."""
     from harness.api.rank import rank_genes
     from harness.cli.output import file_or_stdout, tell
 
     with file_or_stdout(out, ".tsv") as path:
-        ranked, _ = rank_genes(
-            graph, genes, method, aliases=aliases or (), explain=explain, seed=seed, threads=threads,
-            plugins=plugins or (), set=settings, out=path, directed=directed, weighted=weighted, columns=columns,
-            min_score=min_score, organism=organism, physical=physical,
-        )  # fmt: skip
+        ranked, _ = rank_genes(graph, genes, method, aliases=aliases or (), explain=explain, out=path, **shared)
     tell(f"{method}: {len(ranked['gene']):,} candidate(s) ranked")

@@ -1,14 +1,16 @@
 """``harness run``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 import harness
 from harness.cli import options
+from harness.core.parameters import forwards
 
 
+@forwards(options.reading)
 def run(
     experiment: Annotated[
         Path | None, Argument(help="A TOML file with these options as keys; flags override it.")
@@ -35,19 +37,13 @@ def run(
     ] = None,
     scheduler: options.Scheduler = None,
     fresh: Annotated[bool, Option("--fresh", help="Run every job, even those that are cached.")] = False,
-    directed: options.Directed = None,
-    weighted: options.Weighted = None,
-    columns: options.Columns = None,
-    min_score: options.MinScore = None,
-    organism: options.Organism = None,
-    physical: options.Physical = False,
+    **shared: Any,
 ) -> None:
     """Run methods on datasets, and print the table of scores."""
     scores = harness.run(
         experiment, methods=methods or None, datasets=datasets or None, seeds=seeds, first_seed=first_seed,
         track=track or None, task=task, truth=truth, set=settings, plugins=plugins or None, out=out,
         overwrite=overwrite or None, jobs=jobs, timeout=timeout, memory=memory, scheduler=scheduler,
-        fresh=fresh or None, directed=directed, weighted=weighted, columns=columns, min_score=min_score,
-        organism=organism, physical=physical or None, show=True,
+        fresh=fresh or None, show=True, **shared | {"physical": shared["physical"] or None},
     )  # fmt: skip
     raise Exit(int((scores.status == "error").any()))

@@ -25,8 +25,7 @@ class Dataset:
         truth, nodes = self.truth, self.graph.nodes
         if truth is None:
             return
-        ids = nodes if truth.nodes == range(len(nodes)) else tuple(map(str, truth.nodes))
-        placed = Modules(ids, truth.node, truth.module, truth.names).aligned(nodes)
+        placed = truth.on(nodes)
         if lost := int((truth.counts > 0).sum() - (placed.counts > 0).sum()):
             note(f"{counted(lost, 'node')} of the truth left out, since the graph lacks them")
         object.__setattr__(self, "truth", placed)

@@ -39,10 +39,3 @@ def unknown(kind: str, name: str, known: list[str]) -> InputError:
     nearest = get_close_matches(name.lower(), known, n=1)
     hint = f' Did you mean "{nearest[0]}"?' if nearest else ""
     return InputError(f'there is no {kind} "{name}".{hint} The choices are: {", ".join(known) or "none"}.')
-
-
-def require_at_least(least: float, **values: float) -> None:
-    """Refuse a parameter that is below its least value."""
-    for name, value in values.items():
-        if not value >= least:
-            raise InputError(f"{name} is {value}. Give {least} or more.")

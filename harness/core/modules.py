@@ -150,6 +150,15 @@ class Modules:
         moved = np.array([position.get(name, -1) for name in self.nodes], np.int64)[self.node]
         return Modules.from_memberships(nodes, moved[moved >= 0], self.module[moved >= 0], self.names)
 
+    def on(self, ids: Sequence[str]) -> Modules:
+        """The modules over a graph's ids: by position if they have no ids, or else by their nodes' text."""
+        if self.nodes is ids or self.nodes in (range(len(ids)), ids):
+            return replace(self, nodes=ids)
+        return self.by_text().aligned(ids)
+
+    def by_text(self) -> Modules:
+        return replace(self, nodes=tuple(map(str, self.nodes)))
+
     def to_frame(self) -> pandas.DataFrame:
         """A row per membership or unassigned node: ``node``, ``module`` and, if there is one, ``confidence``."""
         import pandas

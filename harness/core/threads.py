@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
-from harness.core.errors import InputError
+from harness.core.ranges import whole
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -29,8 +29,8 @@ def thread_count() -> int:
 @contextmanager
 def use_threads(threads: int | None) -> Iterator[None]:
     """Give the work of a block this many threads; None leaves the count as it is."""
-    if threads is not None and threads < 1:
-        raise InputError(f"threads is {threads}. Give 1 or more.")
+    if threads is not None:
+        whole(1).require("threads", threads)
     token = _threads.set(threads or _threads.get())
     try:
         yield

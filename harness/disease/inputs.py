@@ -7,6 +7,7 @@ from os import PathLike
 from harness.core.errors import InputError
 from harness.core.graph import Graph
 from harness.core.notes import counted
+from harness.core.ranges import Range
 from harness.core.types import FilePath
 from harness.disease.aliases import GeneIds, gene_key, id_kind
 from harness.disease.egenes import eqtl_pairs, no_egenes
@@ -34,11 +35,9 @@ class Thresholds:
 
     def __post_init__(self) -> None:
         for name in ("max_p", "min_r2", "eqtl_fdr", "fdr"):
-            if not 0 < (value := getattr(self, name)) <= 1:
-                raise InputError(f"--{name.replace('_', '-')} is {value}. Give a number above 0, and at most 1.")
-        for name in ("min_expression", "locus_kb"):
-            if not (value := getattr(self, name) or 0) >= 0:
-                raise InputError(f"--{name.replace('_', '-')} is {value}. Give 0 or more.")
+            Range(above=0, most=1).require(f"--{name.replace('_', '-')}", getattr(self, name))
+        Range(0).require("--min-expression", self.min_expression or 0)
+        Range(0).require("--locus-kb", self.locus_kb or 0)
 
 
 def gather_snps(

@@ -46,7 +46,8 @@ class Clustering:
         self._prepared = prepared(trial, plugin, setting)
         self.modules = self._modules(trial, self._prepared)
         vectors = getattr(self._prepared, "vectors", self._prepared)
-        embeds = isinstance(vectors, np.ndarray) and vectors.ndim == 2 and len(vectors) == len(graph)
+        # A row of whole numbers per node, such as the labels that SLPA remembers, is no vector.
+        embeds = isinstance(vectors, np.ndarray) and vectors.dtype.kind == "f" and vectors.shape[:-1] == (len(graph),)
         self.vectors: Floats | None = vectors[trial.place] if embeds else None
 
     def select(self, egenes: Collection[str], most_rounds: int = 1) -> Candidates:

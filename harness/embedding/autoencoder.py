@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from harness.core.errors import InputError, require_at_least
+from harness.core.errors import InputError
 from harness.core.limits import require_memory
+from harness.core.ranges import whole
 from harness.core.seeds import derive_seed
 from harness.core.threads import serial_blas
 from harness.core.types import Floats
@@ -31,7 +32,8 @@ def autoencode(points: ArrayLike, layers: Sequence[int] = (256, 128, 64), *, see
     points = np.asarray(points, np.float64)
     if points.ndim != 2 or not points.size or not np.isfinite(points).all():
         raise InputError("the points are not a table of finite numbers. Give a row of them per node.")
-    require_at_least(1, epochs=epochs, layers=min(layers, default=1))
+    whole(1).require("epochs", epochs)
+    whole(1).require("the narrowest layer", min(layers, default=1))
     spread = points.std(axis=0)
     points = ((points - points.mean(axis=0)) / np.where(np.ptp(points, axis=0) > 0, spread, 1)).astype(np.float32)
     if not len(layers):

@@ -1,11 +1,14 @@
 """LINE: edge sampling with negative sampling, at first and second order."""
 
+from typing import Annotated
+
 import numpy as np
 
 from harness.core.compiled import compiled
-from harness.core.errors import require_at_least
 from harness.core.graph import Graph
 from harness.core.limits import require_memory
+from harness.core.parameters import require_ranges
+from harness.core.ranges import Count, Range
 from harness.core.seeds import derive_seed
 from harness.core.threads import in_threads
 from harness.core.types import Floats, Ints
@@ -14,7 +17,14 @@ FIRST_RATE = 0.025
 _LEAST_BATCH = 2**18
 
 
-def line(graph: Graph, *, seed: int = 0, dimensions: int = 128, samples: int = 500, negatives: int = 5) -> Floats:
+def line(
+    graph: Graph,
+    *,
+    seed: int = 0,
+    dimensions: Annotated[int, Range(2)] = 128,
+    samples: Count = 500,
+    negatives: Count = 5,
+) -> Floats:
     """LINE (Tang et al. 2015): a vector per node, in two halves of length 1, or 0 where no edge informs one.
 
     The first half is alike for nodes that are linked, either way; the second for nodes that point to the same nodes.
@@ -23,8 +33,7 @@ def line(graph: Graph, *, seed: int = 0, dimensions: int = 128, samples: int = 5
     >>> line(Graph.from_edges([(1, 2), (2, 3)]), dimensions=8).shape
     (3, 8)
     """
-    require_at_least(2, dimensions=dimensions)
-    require_at_least(1, samples=samples, negatives=negatives)
+    require_ranges(line, locals())
     batch = max(graph.adjacency.nnz, len(graph), _LEAST_BATCH)
     require_memory(12 * len(graph) * dimensions + 16 * batch * negatives, f"an embedding in {dimensions:,} dimensions")
     if graph.edge_count == 0:

@@ -1,12 +1,14 @@
 """node2vec: biased random walks, then skip-gram."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
-from harness.core.errors import InputError, require_at_least, unknown
+from harness.core.errors import InputError, unknown
 from harness.core.graph import Graph
 from harness.core.limits import require_memory
+from harness.core.parameters import require_ranges
+from harness.core.ranges import Count, Positive, Range, whole
 from harness.core.types import Floats
 from harness.embedding.reference import gensim_skipgram
 from harness.embedding.skipgram import skipgram
@@ -17,14 +19,14 @@ def node2vec(
     graph: Graph,
     *,
     seed: int = 0,
-    dimensions: int = 128,
-    walks: int = 10,
-    length: int = 80,
-    window: int = 10,
-    epochs: int = 1,
-    negatives: int = 5,
-    p: float = 1.0,
-    q: float = 1.0,
+    dimensions: Count = 128,
+    walks: Count = 10,
+    length: Annotated[int, Range(2)] = 80,
+    window: Count = 10,
+    epochs: Count = 1,
+    negatives: Annotated[int, Range(0)] = 5,
+    p: Positive = 1.0,
+    q: Positive = 1.0,
     trainer: Literal["numba", "gensim"] = "numba",
     hierarchical: bool = False,
 ) -> Floats:
@@ -36,7 +38,9 @@ def node2vec(
     >>> node2vec(Graph.from_edges([(1, 2), (2, 3)]), dimensions=8).shape
     (3, 8)
     """
-    require_at_least(1, dimensions=dimensions, window=window, epochs=epochs, negatives=1 if hierarchical else negatives)
+    require_ranges(node2vec, locals())
+    if not hierarchical:
+        whole(1).require("negatives", negatives)
     if trainer not in ("numba", "gensim"):
         raise unknown("trainer", trainer, ["numba", "gensim"])
     if hierarchical and trainer != "gensim":

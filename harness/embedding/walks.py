@@ -1,6 +1,5 @@
 """node2vec's second-order random walks (Grover and Leskovec 2016), sampled exactly in memory linear in the edges."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.core.compiled import compiled, random_bits, random_uniform
-from harness.core.errors import InputError, require_at_least
 from harness.core.graph import Graph
 from harness.core.seeds import derive_seed
 from harness.core.threads import in_threads
@@ -47,10 +45,6 @@ class Walks:
 
     @classmethod
     def on(cls, graph: Graph, *, seed: int, walks: int = 10, length: int = 80, p: float = 1, q: float = 1) -> "Walks":
-        require_at_least(1, walks=walks)
-        require_at_least(2, length=length)
-        if not (0 < p < math.inf and 0 < q < math.inf):
-            raise InputError(f"p is {p} and q is {q}. Both must be above 0.")
         matrix = graph.adjacency
         chance = matrix.data / np.repeat(graph.strengths, graph.degrees)
         keep, alias = _alias_tables(matrix.indptr, chance) if graph.weighted else (np.empty(0), np.empty(0, np.int32))

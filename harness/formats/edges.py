@@ -1,7 +1,7 @@
 """What every reader of networks returns, and the options that apply to them all."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from math import isfinite
 from numbers import Real
 from typing import Any
@@ -51,6 +51,9 @@ class Options:
     def refuse_filters(self, path: FilePath | None) -> None:
         if self.organism is not None or self.physical:
             raise InputError("--organism and --physical apply to BioGRID tab files only. Leave them out.", path)
+
+
+READING = tuple(each.name for each in fields(Options))
 
 
 @dataclass(frozen=True)

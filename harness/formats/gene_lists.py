@@ -9,8 +9,7 @@ from harness.core.errors import InputError
 from harness.core.notes import note
 from harness.core.types import FilePath
 from harness.formats.numbers import is_number
-from harness.formats.sieve import with_row_numbers
-from harness.formats.tables import read_table
+from harness.formats.tables import read_table, with_row_numbers
 
 GENE_COLUMNS = (
     *("gene", "genes", "gene_id", "gene_ids", "gene_symbol", "symbol", "symbols", "hgnc_symbol", "gene_name", "egene"),

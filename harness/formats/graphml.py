@@ -1,6 +1,5 @@
 """GraphML that Cytoscape and Gephi open, with a column for each node attribute."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
@@ -11,9 +10,7 @@ from harness.core.errors import InputError
 from harness.core.graph import Graph
 from harness.core.types import FilePath
 from harness.formats.tables import write_lines
-from harness.formats.text import shown
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from harness.formats.text import NOT_XML, shown
 
 
 def write_graphml(graph: Graph, path: FilePath, columns: Mapping[str, Sequence[Any]]) -> None:
@@ -25,7 +22,7 @@ def write_graphml(graph: Graph, path: FilePath, columns: Mapping[str, Sequence[A
     for name, column in {"id": list(graph.nodes), **values}.items():
         if len(column) != len(graph):
             raise InputError(f"the column {shown(name)} has {len(column):,} values for {len(graph):,} nodes.", path)
-        if bad := [text for text in (name, *column) if isinstance(text, str) and _NOT_XML.search(text)]:
+        if bad := [text for text in (name, *column) if isinstance(text, str) and NOT_XML.search(text)]:
             raise InputError(f"{shown(bad[0])} holds a control character, which XML forbids. Write a table.", path)
     write_lines(path, _lines(graph, values))
 

@@ -12,8 +12,7 @@ from harness.core.notes import counted, note
 from harness.core.types import FilePath
 from harness.formats.id_tables import variant_columns
 from harness.formats.numbers import MISSING
-from harness.formats.sieve import with_row_numbers
-from harness.formats.tables import Table, read_table
+from harness.formats.tables import Table, read_table, with_row_numbers
 from harness.formats.text import shown
 from harness.formats.variants import RS, Variants, digits, is_variant, located, variant_id
 

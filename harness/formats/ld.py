@@ -6,8 +6,7 @@ import numpy as np
 
 from harness.core.types import FilePath
 from harness.formats.numbers import MISSING
-from harness.formats.sieve import with_row_numbers
-from harness.formats.tables import Table, read_table
+from harness.formats.tables import Table, read_table, with_row_numbers
 from harness.formats.text import shown
 from harness.formats.variants import RS, VariantId, located, variant_id
 

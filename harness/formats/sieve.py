@@ -15,9 +15,8 @@ from harness.core.compiled import compiled
 from harness.core.errors import InputError
 from harness.core.threads import thread_count
 from harness.core.types import Bools, FilePath, Ints
-from harness.formats.numbers import is_number
 from harness.formats.rows import Row, split_lines
-from harness.formats.tables import Table, as_table, read_table
+from harness.formats.tables import Table, as_table, read_table, with_row_numbers
 from harness.formats.text import MAX_LINE_BYTES, MB, opened
 
 BLOCK_BYTES = 4 * MB
@@ -26,15 +25,6 @@ MAX_BYTES = 2**40
 _WORD = re.compile(r"[0-9a-z]+")
 _FOLDED = np.array([ord(chr(i).lower()) if i < 128 and chr(i).isalnum() else 0 for i in range(256)], np.uint8)
 _MIX, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(46)
-
-
-def with_row_numbers(table: Table) -> Table:
-    """The table with its header moved right, if R wrote it: R numbers the rows, and gives that column no name."""
-    rows = [cells for _, cells in table.sample]
-    numbered = sum(len(cells) == len(table.header) + 1 and is_number(cells[0]) for cells in rows)
-    if table.header and 2 * numbered > len(rows):
-        return table.under(table.first - 1, ["", *table.header])
-    return table
 
 
 @dataclass

@@ -20,7 +20,7 @@ import numpy as np
 from harness.core.errors import InputError
 from harness.core.files import atomic
 from harness.core.types import FilePath, Floats, Ints
-from harness.formats.numbers import parse_numbers
+from harness.formats.numbers import is_number, parse_numbers
 from harness.formats.rows import MAX_CELL_LINES, SEPARATORS, Row, cell_text, find_separator, split, split_lines
 from harness.formats.sheets import write_sheet
 from harness.formats.text import MB, read_text, shown, suffix
@@ -158,6 +158,15 @@ def as_table(data: bytes, path: FilePath, separator: str | None = None) -> Table
     if (hint := _SEPARATOR_HINT.match(data)) and hint[1].decode() in SEPARATORS:  # Excel's own first line.
         return Table(path, data, hint[1].decode(), first=2)
     return Table(path, data, separator or find_separator(_head(data)))
+
+
+def with_row_numbers(table: Table) -> Table:
+    """The table with its header moved right, if R wrote it: R numbers the rows, and gives that column no name."""
+    rows = [cells for _, cells in table.sample]
+    numbered = sum(len(cells) == len(table.header) + 1 and is_number(cells[0]) for cells in rows)
+    if table.header and 2 * numbered > len(rows):
+        return table.under(table.first - 1, ["", *table.header])
+    return table
 
 
 def write_table(path: FilePath, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

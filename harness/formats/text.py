@@ -1,6 +1,7 @@
 """Any file that a user names, as UTF-8 with Unix line ends: unpacked, decoded and held to the limits."""
 
 import io
+import re
 import unicodedata
 import zipfile
 import zlib
@@ -21,6 +22,7 @@ MAX_LINE_BYTES = 16 * MB
 # Up to this size a file is kept as it is read. A larger one is measured first, so that refusing it takes no memory.
 _KEPT_BYTES = 128 * MB
 
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one with a password. Save it as .xlsx or as text.",
     b"%PDF-": "a PDF. Give the table as text or as .xlsx.",
@@ -68,9 +70,18 @@ def line_at(data: bytes, offset: int) -> int:
     return data.count(b"\n", 0, offset) + 1
 
 
+def printable(text: str) -> str:
+    r"""Text on one line, without the control characters that a terminal or a format would act on.
+
+    >>> printable("a\nb\x1b[0m")
+    'a b [0m'
+    """
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
 def shown(text: str) -> str:
     """A user's text as a message quotes it: short, and with no control characters."""
-    return '"' + "".join(c if c.isprintable() else " " for c in text[:60]) + ('…"' if len(text) > 60 else '"')
+    return '"' + printable(text[:60]) + ('…"' if len(text) > 60 else '"')
 
 
 @contextmanager

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from harness.core.errors import InputError, require_at_least
+from harness.core.errors import InputError
 from harness.core.modules import Modules
+from harness.core.ranges import Range
 from harness.core.types import Ints
 from harness.hierarchy.branches import Criteria, find_branches
 from harness.hierarchy.linkage import Dendrogram
@@ -35,7 +36,7 @@ def cut_tree(
     >>> cut_tree(average_linkage([[0], [1], [2.5], [4], [20], [21], [23]]), min_module_size=3).tolist()
     [0, 0, 0, 0, 1, 1, 1]
     """
-    require_at_least(1, min_module_size=min_module_size)
+    Range(1).require("min_module_size", min_module_size)
     if deep_split not in range(len(CORE_SCATTER)):
         raise InputError(f"deep_split is {deep_split}. Give a whole number from 0 to 4.")
     heights = tree.merges[:, 2]

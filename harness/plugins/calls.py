@@ -12,9 +12,9 @@ import numpy as np
 from harness.core.errors import Unconverged
 from harness.core.graph import Graph, numbered
 from harness.core.modules import Modules
+from harness.core.parameters import declared_parameters
 from harness.core.seeds import derive_seed
 from harness.core.types import Floats, Ints
-from harness.plugins.parameters import declared_parameters
 from harness.plugins.plugin import Plugin
 from harness.plugins.results import as_modules, as_scores, as_vectors
 

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, Literal
 
 from harness.core.errors import InputError, unknown
-from harness.plugins.parameters import Parameter, declared_parameters
+from harness.core.parameters import Parameter, declared_parameters
 
 Kind = Literal["method", "ranker", "embedder", "dataset"]
 Task = Literal["modules", "genes"]

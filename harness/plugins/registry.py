@@ -21,7 +21,7 @@ from harness.plugins.decorators import plugins_of
 from harness.plugins.local import import_file
 from harness.plugins.plugin import Kind, Plugin
 
-PluginPaths = FilePath | Iterable[FilePath]
+PluginPaths = FilePath | Iterable[FilePath] | None
 
 
 @dataclass
@@ -91,12 +91,12 @@ def load_registry(paths: PluginPaths = (), *, installed: bool = True) -> Registr
             if not found.name.startswith("_"):
                 name = f"{point.module}.{found.name}"
                 registry.add(name, partial(import_module, name))
-    for file in _files(paths):
+    for file in _files(paths or ()):
         registry.add(str(file), partial(import_file, file))
     return registry
 
 
-def _files(paths: PluginPaths) -> Iterator[Path]:
+def _files(paths: FilePath | Iterable[FilePath]) -> Iterator[Path]:
     for path in map(Path, paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]):
         if path.is_dir():
             yield from sorted(path.glob("[!_.]*.py"))

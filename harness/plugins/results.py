@@ -20,12 +20,11 @@ def as_modules(result: Any, graph: Graph) -> Modules:
     if isinstance(result, Modules):
         if result.confidence is not None and result.confidence.shape != (len(result.nodes),):
             raise ContractError(f"returned {len(result.confidence)} confidences for {len(result.nodes)} nodes")
-        if result.nodes == range(size) or result.nodes == graph.nodes:
-            return result
-        ids = tuple(map(str, result.nodes))
-        if strangers := [name for name in ids if name not in graph.positions]:
-            raise ContractError(f'returned the node "{strangers[0]}", which is not in the graph')
-        return Modules(ids, result.node, result.module, result.names).aligned(graph.nodes)
+        if result.nodes not in (range(size), graph.nodes):
+            for name in map(str, result.nodes):
+                if name not in graph.positions:
+                    raise ContractError(f'returned the node "{name}", which is not in the graph')
+        return result.on(graph.nodes)
     labels = _numbers(result, size, "label", dimensions=1)
     if not np.isfinite(labels).all() or (labels != np.round(labels)).any() or (labels < -1).any():
         raise ContractError("returned labels that are not whole numbers from 0 up (or -1, for unassigned)")

@@ -28,15 +28,10 @@ def leaf_order(merges: Floats) -> list[int]:
     return leaves
 
 
-def draw_dendrogram(merges: Floats, bands: Mapping[str, ArrayLike], *, width: float = 960) -> Drawing:
-    """The tree, and under it a named band for each array of a label per leaf; -1 is white."""
-    order, heights = leaf_order(merges), merges[:, 2]
-    size, left = len(order), max(58, text_width(*bands) + 10)
-    # Leaves hang a little below their first merge: drawn down to 0, thousands of them would fill the plot.
-    hang = 0.04 * float(np.ptp(heights) or heights[0]) if size > 1 else 0.0
-    reach = [max(heights.min() - hang, 0), heights.max()] if size > 1 else []
-    axes = Axes(Scale(lambda place: place / size, {}), linear(reach), width - left - 10, 240, left)
-    across = [axes.across(place + 0.5) for place in np.argsort(order).tolist()]
+def draw_tree(merges: Floats, axes: Axes, hang: float, thickness: float) -> Markup:
+    """The tree's lines. A leaf hangs this far below its first merge, but not below 0."""
+    size = len(merges) + 1
+    across = [axes.across(place + 0.5) for place in np.argsort(leaf_order(merges)).tolist()]
     ups: list[float] = []
     path = []
     for one, other, height in merges[:, :3].tolist():
@@ -45,7 +40,18 @@ def draw_dendrogram(merges: Floats, bands: Mapping[str, ArrayLike], *, width: fl
         ups.append(axes.up(height))
         across.append((across[i] + across[j]) / 2)
         path.append(f"M{across[i]:.1f} {start:.1f}V{ups[-1]:.1f}H{across[j]:.1f}V{end:.1f}")
-    tree = element("path", d=Markup("".join(path)), fill="none", stroke=INK, stroke_width=0.9 if size < 300 else 0.6)
+    return element("path", d=Markup("".join(path)), fill="none", stroke=INK, stroke_width=thickness)
+
+
+def draw_dendrogram(merges: Floats, bands: Mapping[str, ArrayLike], *, width: float = 960) -> Drawing:
+    """The tree, and under it a named band for each array of a label per leaf; -1 is white."""
+    order, heights = leaf_order(merges), merges[:, 2]
+    size, left = len(order), max(58, text_width(*bands) + 10)
+    # Drawn down to 0, thousands of leaves would fill the plot.
+    hang = 0.04 * float(np.ptp(heights) or heights[0]) if size > 1 else 0.0
+    reach = [max(heights.min() - hang, 0), heights.max()] if size > 1 else []
+    axes = Axes(Scale(lambda place: place / size, {}), linear(reach), width - left - 10, 240, left)
+    tree = draw_tree(merges, axes, hang, 0.9 if size < 300 else 0.6)
     marks, top = [*axes.marks("", "height"), tree], axes.bottom + 8
     for name, labels in bands.items():
         marks += [text(left - 7, top + 9, name, "end"), _band(np.asarray(labels)[order].tolist(), axes, top)]

@@ -7,9 +7,9 @@ import numpy as np
 from harness.core.types import Floats
 from harness.disease.result import DiseaseModules
 from harness.reporting.axes import Axes, Scale, linear
-from harness.reporting.dendrograms import leaf_order
+from harness.reporting.dendrograms import draw_tree, leaf_order
 from harness.reporting.networks import draw_graph, layout
-from harness.reporting.svg import INK, Drawing, colour, polyline, text
+from harness.reporting.svg import INK, Drawing, colour, text
 
 MOST_NODES = 150
 COLOURS = {"gene": 4, "egene": 5, "snp": 11}
@@ -41,15 +41,10 @@ def draw_module_tree(merges: Floats, names: Sequence[str], marked: Collection[st
     order = leaf_order(merges)
     size = len(order)
     axes = Axes(Scale(lambda place: place / size, {}), linear([0, merges[:, 2].max()]), min(size * 32, 1040), 220)
-    across, ups = [axes.across(place + 0.5) for place in np.argsort(order).tolist()], [axes.bottom] * size
-    marks = axes.marks("module", "1 − Pearson's r")
-    for one, other, height in merges[:, :3].tolist():
-        i, j, top = int(one), int(other), axes.up(height)
-        marks.append(polyline([(across[i], ups[i]), (across[i], top), (across[j], top), (across[j], ups[j])]))
-        across.append((across[i] + across[j]) / 2)
-        ups.append(top)
+    marks = [*axes.marks("module", "1 − Pearson's r"), draw_tree(merges, axes, np.inf, 1)]
     font = min(11.0, axes.width / size)
-    for place, name in zip(across, names, strict=False):
+    for slot, leaf in enumerate(order):
+        place, name = axes.across(slot + 0.5), names[leaf]
         fill, weight = (colour(COLOURS["egene"]), "bold") if name in marked else (INK, None)
         turned = f"rotate(-90 {place:.1f} {axes.bottom + 4:.1f})" if size > 40 else None
         y, anchor = (axes.bottom + 3, "end") if turned else (axes.bottom + 10, "middle")

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from harness.reporting.tables import Cell, Row, Table, blocks, legend, printable
+from harness.formats.text import printable
+from harness.reporting.tables import Cell, Row, Table, blocks, legend
 
 # The characters of each size that fit the line of an article, and the lines that fit its page under a caption.
 _ROOM, _LINES = {"footnotesize": 90, "scriptsize": 96}, 42

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from harness.reporting.tables import Cell, Row, Table, legend, printable
+from harness.formats.text import printable
+from harness.reporting.tables import Cell, Row, Table, legend
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from harness.scoring import ranking
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -47,7 +49,7 @@ MEASURES = {
 # The measures that stand side by side in a dataset's own table; the first is its headline.
 OVERLAP = ("micro_f1", "onmi", "omega", "mmr", "geometric_accuracy")
 NO_TRUTH = ("modularity", "conductance", "coverage", "stability", "agreement", "modules")
-GENES = ("accuracy", "f1", "auroc", "auprc", "auroc_matched", "recall_at_100", "mrr")
+GENES = ranking.METRICS
 
 KINDS = {"planted": "planted modules", "annotated": "annotated modules", "bare": "no truth", "genes": "held-out genes"}
 _HEADLINES = {"planted": "micro_f1", "annotated": "micro_f1", "bare": "modularity", "genes": "auroc"}

@@ -1,11 +1,12 @@
 """SVG as escaped markup, which can stand in a page or in a file of its own."""
 
-import re
 from collections.abc import Iterable, Sequence
 from colorsys import hls_to_rgb
 from dataclasses import dataclass
 
 from markupsafe import Markup, escape
+
+from harness.formats.text import NOT_XML
 
 INK, MUTED, FAINT, UNASSIGNED = "#1d232a", "#56616c", "#e6e9ec", "#ffffff"
 FONT_SIZE = 12
@@ -13,7 +14,6 @@ _PALETTE = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6a3d9a", "#8c8c1a"),
     *("#8c564b", "#17a2ab", "#b2182b", "#444b54", "#a6c84c", "#9e9ac8", "#f4a6a0", "#e5cf3c"),
 )
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def element(name: str, *children: str, **attributes: str | float | None) -> Mark
 
 
 def _escaped(value: str) -> str:
-    return value if isinstance(value, Markup) else escape(_NOT_XML.sub("\ufffd", value))
+    return value if isinstance(value, Markup) else escape(NOT_XML.sub("\ufffd", value))
 
 
 def text(x: float, y: float, words: str, anchor: str | None = None, **attributes: str | float | None) -> Markup:

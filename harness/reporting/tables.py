@@ -115,12 +115,3 @@ def blocks(widths: Sequence[int], room: int) -> Iterator[range]:
     even = [math.ceil(i * len(widths) / len(starts)) for i in range(len(starts) + 1)]
     fits = all(sum(widths[start:end]) <= room for start, end in pairwise(even))
     return starmap(range, pairwise(even if fits else [*starts, len(widths)]))
-
-
-def printable(text: str) -> str:
-    r"""Text on one line, without the control characters that a terminal or a format would act on.
-
-    >>> printable("a\nb\x1b[0m")
-    'a b [0m'
-    """
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -10,8 +10,9 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from harness.formats.text import printable
 from harness.reporting.contents import main_tables, problems
-from harness.reporting.tables import Cell, Table, blocks, legend, printable
+from harness.reporting.tables import Cell, Table, blocks, legend
 from harness.reporting.tracks import tracks_of
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pandas
 
+from harness.formats.text import printable
 from harness.reporting.markdown import escape
-from harness.reporting.tables import printable
 
 _MOST_NOISE = 10
 

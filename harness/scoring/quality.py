@@ -38,7 +38,7 @@ def quality(graph: Graph, modules: Modules) -> dict[str, float]:
     >>> quality(Graph.from_edges([(0, 1), (1, 2), (2, 3), (3, 0)]), Modules.from_labels([0, 0, 1, 1]))
     {'modularity': 0.0, 'conductance': 0.5, 'coverage': 0.5}
     """
-    modules = _placed(graph, modules)
+    modules = modules.on(graph.nodes)
     return {
         "modularity": modularity(graph, modules),
         "conductance": _conductance(graph, modules),
@@ -89,7 +89,7 @@ def _weight_inside(graph: Graph, node: Ints, module: Ints, share: Floats) -> Flo
 def _memberships(graph: Graph, modules: Modules | ArrayLike) -> tuple[Ints, Ints, Floats]:
     """Node, module and share of each membership, with every node in some module; in node order for a partition."""
     if isinstance(modules, Modules):
-        modules = _placed(graph, modules)
+        modules = modules.on(graph.nodes)
         if modules.overlapping:
             counts = modules.counts
             spare = np.flatnonzero(counts == 0)
@@ -103,10 +103,3 @@ def _memberships(graph: Graph, modules: Modules | ArrayLike) -> tuple[Ints, Ints
     node = np.arange(len(graph))
     _, module = np.unique(np.where(labels < 0, -1 - node, labels), return_inverse=True)
     return node, module.astype(np.int32), np.ones(len(graph))
-
-
-def _placed(graph: Graph, modules: Modules) -> Modules:
-    """Modules with ids go on the graph by id, and ones without by position."""
-    if modules.nodes == range(len(graph)) or modules.nodes == graph.nodes:
-        return modules
-    return Modules(tuple(map(str, modules.nodes)), modules.node, modules.module, modules.names).aligned(graph.nodes)

@@ -1,6 +1,5 @@
 """The degree-corrected block model, with modules of unequal size and unequal density."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -10,9 +9,10 @@ from harness.core.edges import simple_adjacency
 from harness.core.errors import InputError
 from harness.core.graph import Graph, numbered
 from harness.core.modules import Modules
+from harness.core.ranges import Range, whole
 from harness.core.seeds import derive_seed
 from harness.core.types import Ints
-from harness.synthetic.checks import realised, require_between, require_graph
+from harness.synthetic.checks import realised, require_graph
 from harness.synthetic.sequences import can_divide, degree_law, draw_degrees, draw_sizes, offsets
 
 MAX_DRAWS_PER_EDGE = 30
@@ -42,10 +42,10 @@ def block_model(
     (Graph(1,000 nodes, 10,000 edges, undirected), 0.3)
     """
     require_graph(n, k, maxk, t1, t2, seed)
-    require_between("mu", mu, 0, 1)
-    require_between("spread", spread, 1, 1000)
-    require_between("minc", minc, 2, n // 2, whole=True, why="at most half of n")
-    require_between("maxc", maxc, minc, math.inf, whole=True, why="at least minc")
+    Range(0, 1).require("mu", mu)
+    Range(1, 1000).require("spread", spread)
+    whole(2, n // 2).require("minc", minc, "at most half of n")
+    whole(minc).require("maxc", maxc, "at least minc")
     high = min(maxc, n - minc)
     if not can_divide(n, minc, high):
         raise InputError(f"no modules of {minc} to {high} nodes add up to {n:,}. Lower minc, or raise maxc.")

@@ -1,7 +1,5 @@
 """Refuses parameters that no generator can meet, and measures what one made."""
 
-import math
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -10,35 +8,28 @@ from harness.core.errors import InputError
 from harness.core.graph import Graph
 from harness.core.limits import GB, fits
 from harness.core.modules import Modules
+from harness.core.ranges import LARGEST_INDEX, Range, whole
 from harness.core.types import Bools
 
-MAX_ENDS = 2**31 - 1  # A graph's indices are int32.
 BYTES_PER_END = 60
 BYTES_PER_NODE = 250
 
 
-def require_between(name: str, value: Any, low: float, high: float, *, whole: bool = False, why: str = "") -> None:
-    """Refuse a parameter that is outside [low, high], or of the wrong type."""
-    if not isinstance(value, Integral if whole else Real) or not low <= value <= high:  # type: ignore[operator]
-        span = f"from {low:,} up" if math.isinf(high) else f"from {low:,} to {high:,}"
-        raise InputError(f"{name} is {value}. Give a {'whole ' if whole else ''}number {span}{why and f' ({why})'}.")
-
-
 def require_graph(n: int, k: float, maxk: int, t1: float, t2: float, seed: int) -> None:
     """Check the parameters that every generator has."""
-    require_between("n", n, 4, MAX_ENDS, whole=True)
-    require_between("maxk", maxk, 1, n - 1, whole=True, why="below n")
-    require_between("k", k, 1, maxk, why="at most maxk")
-    require_between("t1", t1, 0, 10, why="the exponent, without its minus sign")
-    require_between("t2", t2, 0, 10, why="the exponent, without its minus sign")
-    require_between("seed", seed, 0, math.inf, whole=True)
+    whole(4, LARGEST_INDEX).require("n", n)
+    whole(1, n - 1).require("maxk", maxk, "below n")
+    Range(1, maxk).require("k", k, "at most maxk")
+    Range(0, 10).require("t1", t1, "the exponent, without its minus sign")
+    Range(0, 10).require("t2", t2, "the exponent, without its minus sign")
+    whole(0).require("seed", seed)
     require_room(int(n) * float(k), n, "n or k")
 
 
 def require_room(ends: float, memberships: int, culprits: str) -> None:
     """Refuse a graph that is too large to index or to hold."""
     size = ends * BYTES_PER_END + int(memberships) * BYTES_PER_NODE
-    if ends > MAX_ENDS or not fits(size):
+    if ends > LARGEST_INDEX or not fits(size):
         raise InputError(f"this graph is too large: it needs about {size / GB:,.1f} GB. Lower {culprits}.")
 
 

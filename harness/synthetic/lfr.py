@@ -9,8 +9,9 @@ from harness.core.edges import simple_adjacency
 from harness.core.errors import InputError
 from harness.core.graph import Graph, numbered
 from harness.core.modules import Modules
+from harness.core.ranges import Range, whole
 from harness.core.seeds import derive_seed
-from harness.synthetic.checks import realised, require_between, require_graph, require_room
+from harness.synthetic.checks import realised, require_graph, require_room
 from harness.synthetic.edges import lfr_edges
 from harness.synthetic.membership import assign_modules, edges_inside
 from harness.synthetic.sequences import Law, can_divide, degree_law, draw_degrees, offsets, round_evenly
@@ -55,9 +56,9 @@ def lfr(
     require_graph(n, k, maxk, t1, t2, seed)
     weighted = weighted or muw is not None
     mu, muw = _mixing(mu, muw)
-    require_between("beta", beta, 0, 10)
-    require_between("on", on, 0, n, whole=True, why="at most n")
-    require_between("om", om, 2 if on else 0, MAX_MEMBERSHIPS, whole=True)
+    Range(0, 10).require("beta", beta)
+    whole(0, n).require("on", on, "at most n")
+    whole(2 if on else 0, MAX_MEMBERSHIPS).require("om", om)
     require_room(n * k, n + on * (om - 1), "on or om")
     law = degree_law(k, maxk, t1)
     low, high = _size_range(law, n, mu, minc, maxc, on, om)
@@ -94,7 +95,7 @@ def lfr(
 def _mixing(mu: float | None, muw: float | None) -> tuple[float, float]:
     for name, value in (("mu", mu), ("muw", muw)):
         if value is not None:
-            require_between(name, value, 0, 1)
+            Range(0, 1).require(name, value)
     mu, muw = muw if mu is None else mu, mu if muw is None else muw
     if mu is None or muw is None:
         raise InputError("the mixing is missing. Give mu, the share of edges between modules, or muw, that of weight.")
@@ -110,9 +111,9 @@ def _size_range(law: Law, n: int, mu: float, minc: int | None, maxc: int | None,
     # The lowest degree may be rare, and then the next one is the law's real start.
     lowest = int(law.values[np.argmax(law.weights > law.weights.max() / 2)])
     if maxc is not None:
-        require_between("maxc", maxc, 2, math.inf, whole=True)
+        whole(2).require("maxc", maxc)
     if minc is not None:
-        require_between("minc", minc, 2, min(n, maxc or n), whole=True, why="at most n and maxc")
+        whole(2, min(n, maxc or n)).require("minc", minc, "at most n and maxc")
     high = maxc or max(maxk, needed, minc or 3)
     if high < needed:
         raise InputError(

@@ -1,10 +1,11 @@
 """Bayesian planted partition: the posterior of a degree-corrected block model, with a confidence per node."""
 
+from typing import Annotated
+
 import numpy as np
 
-from harness import Graph, Modules, method, require_memory
+from harness import Graph, Modules, Range, method, require_memory
 
-from .._checks import require, require_count
 from .._graphs import symmetric
 from .chain import Plan
 from .inference import infer
@@ -13,7 +14,13 @@ from .network import network_of
 
 @method("bp", grid={"coarsen": [True, False]})
 def bp(
-    graph: Graph, *, seed: int, k: int | None = None, coarsen: bool = True, chains: int = 3, effort: int = 1
+    graph: Graph,
+    *,
+    seed: int,
+    k: int | None = None,
+    coarsen: bool = True,
+    chains: Annotated[int, Range(2, 100)] = 3,
+    effort: Annotated[int, Range(1, 1000)] = 1,
 ) -> Modules:
     """Bayesian planted partition. Infers the number of modules, and gives each node the probability of its module.
 
@@ -25,10 +32,8 @@ def bp(
     >>> bp(Graph.from_edges([*cliques, (0, 5), (6, 10), (11, 1)]), seed=0).labels.tolist()
     [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2]
     """
-    require(2 <= chains <= 100, "bp.chains", chains, "a whole number from 2 to 100")
-    require(1 <= effort <= 1000, "bp.effort", effort, "a whole number from 1 to 1,000")
     if k is not None:
-        require_count("k", k)
+        Range(1, whole=True).require("k", k)
     graph = symmetric(graph)
     labels, confidence = np.full(len(graph), -1), np.zeros(len(graph))
     linked = np.flatnonzero(graph.degrees)

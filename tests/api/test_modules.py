@@ -247,3 +247,10 @@ def test_the_command_has_the_functions_defaults():
     ours, theirs = (inspect.signature(each).parameters for each in (modules_command, harness.modules))
     numbers = [name for name, each in theirs.items() if isinstance(each.default, float | str)]
     assert len(numbers) == 6 and all(ours[name].default == theirs[name].default for name in numbers)
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_the_labels_that_slpa_remembers_are_not_taken_for_vectors(published):
+    result = harness.modules(NETWORK, genes=["G1", "G2", "G30"], method="slpa", published=published)
+    assert result.dendrogram is None
+    assert [len(members) for members in result.found.sets()] == [25, 25]

@@ -71,7 +71,7 @@ def test_a_toml_file_sweeps_methods_and_datasets_and_flags_override_it(plugin, c
         ({"datasets": "lfr-mixing-0.9"}, 'Did you mean "lfr-mixing-0'),
         ({"datasets": "absent.tsv"}, "no such file"),
         ({"seed": 3}, 'Did you mean "seeds"'),
-        ({"seeds": 0}, "1 or more"),
+        ({"seeds": 0}, "at least 1"),
         ({"track": "best"}, "no track"),
         ({"set": "mcl.inflation=2"}, 'called "mcl"'),
         ({"set": "leiden.resolution"}, "no value"),
@@ -139,3 +139,12 @@ def test_rankers_share_the_runner(tmp_path):
     assert set(scores.fold.dropna()) == set(range(5))
     means = scores.groupby("method").auroc.mean()
     assert means["neighbours"] > 0.85 > means["degree"]
+
+
+@pytest.mark.parametrize(
+    "setting", ["mcl.inflation=2,0.5", "n2v-hc.walks=0", "n2v-hc.deep_split=5", "leiden.iterations=-2", "bp.chains=1"]
+)
+def test_a_value_out_of_range_is_refused_before_any_job_runs(setting, tmp_path):
+    with pytest.raises(InputError, match=setting.partition("=")[0]):
+        harness.run(datasets="karate", set=setting, out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()

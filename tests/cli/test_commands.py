@@ -37,7 +37,7 @@ def test_ids_are_written_back_as_typed_whatever_the_hash_seed_and_threads(comman
         (["cluster", "negative.tsv"], "negative.tsv, line 2"),
         (["cluster", "edge.tsv", "--out", "edge.tsv"], "also an input"),
         (["cluster", "edge.tsv", "--method", "mcl", "--set", "leiden.resolution=2"], 'the method is "mcl"'),
-        (["cluster", "edge.tsv", "--k", 3], "from 1 to the 2 nodes"),
+        (["cluster", "edge.tsv", "--k", 3], "from 1 to 2 (the nodes"),
         (["generate", "lfr", "--n", 100, "--out", "x"], "--k and --maxk"),
         (["generate", "karate", "--out", "."], "not empty"),
         (["run", "bad.toml"], "line 1"),

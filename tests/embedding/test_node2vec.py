@@ -51,7 +51,9 @@ def test_the_dendrogram_of_cora_is_as_good_as_the_vectors():
     assert np.mean([harness.micro_f1(each, cora.truth) for each in found]) > 0.5
 
 
-@pytest.mark.parametrize("options", [{"dimensions": 0}, {"length": 1}, {"trainer": "x"}, {"hierarchical": True}])
+@pytest.mark.parametrize(
+    "options", [{"dimensions": 0}, {"length": 1}, {"q": 0}, {"trainer": "x"}, {"hierarchical": True}]
+)
 def test_refuses_impossible_parameters(options):
     with pytest.raises(InputError):
         node2vec(Graph.from_edges([(0, 1)]), **options)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import chi2
 
-from harness import Graph, InputError
+from harness import Graph
 from harness.embedding.walks import END, Walks
 
 
@@ -43,8 +43,3 @@ def test_walks_cross_two_hubs_of_twenty_thousand(p, q):
 def test_a_walk_ends_where_no_arc_leaves():
     walks = Walks.on(Graph.from_edges([(0, 1), (1, 2)], directed=True), seed=0, walks=1, length=4, p=2)
     assert sorted(walks.between(0, 3).tolist()) == [[0, 1, 2, END], [1, 2, END, END], [2, END, END, END]]
-
-
-def test_refuses_a_bias_of_zero():
-    with pytest.raises(InputError, match="above 0"):
-        Walks.on(Graph.from_edges([(0, 1)]), seed=0, q=0)

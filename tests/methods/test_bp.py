@@ -124,7 +124,7 @@ def test_threads_change_nothing():
 @pytest.mark.parametrize("setting", [{"chains": 1}, {"effort": 0}, {"effort": 10**9}, {"k": 0}])
 def test_refuses_a_setting_out_of_range(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
-        bp(Graph.from_edges(ring(3, 4)), seed=0, **setting)
+        harness.cluster(Graph.from_edges(ring(3, 4)), "bp", **setting)
 
 
 @pytest.mark.parametrize(("size", "degree"), [(100, 8), (600, 6), (600, 20)])

@@ -1,14 +1,17 @@
-"""A plugin's parameters, read from its signature, and the values that users give them."""
+"""A function's parameters, read from its signature, and the values that users give them."""
 
 import inspect
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from harness.core.errors import InputError
+from harness.core.ranges import Range
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None, "auto": None}
 _DESCRIPTIONS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", NoneType: "auto"}
@@ -16,7 +19,7 @@ _DESCRIPTIONS = {bool: "true or false", int: "a whole number", float: "a number"
 
 @dataclass(frozen=True)
 class Parameter:
-    """``accepts`` holds types, and the values of a ``Literal``."""
+    """``accepts`` holds types, ranges, and the values of a ``Literal``."""
 
     name: str
     default: Any
@@ -38,8 +41,11 @@ class Parameter:
         readings = [_read(value), value] if isinstance(value, str) else [value]
         for reading in readings:
             for kind in self.accepts:
-                if _is_a(reading, kind):
-                    return kind(reading) if kind in (int, float) else reading
+                plain = (int if kind.whole else float) if isinstance(kind, Range) else kind
+                if _is_a(reading, plain):
+                    typed = plain(reading) if plain in (int, float) else reading
+                    if not isinstance(kind, Range) or typed in kind:
+                        return typed
         raise InputError(f'{owner}.{self.name} cannot be "{value}". Give {self.kinds}.')
 
 
@@ -52,6 +58,38 @@ def declared_parameters(function: Callable[..., Any], skip: int) -> dict[str, Pa
         for each in found
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     }
+
+
+def forwards(target: Callable[..., Any], *, without: Collection[str] = ()) -> Callable[[Function], Function]:
+    """Declare that a function's ``**keywords`` are the keyword-only parameters of ``target``, with their defaults.
+
+    >>> def walk(*, length: int = 80, window: int = 10): ...
+    >>> @forwards(walk)
+    ... def short_walk(*, length: int = 5, **rest): ...
+    >>> print(inspect.signature(short_walk))
+    (*, length: int = 5, window: int = 10)
+    """
+
+    def declare(function: Function) -> Function:
+        signature = inspect.signature(function)
+        own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
+        passed = [
+            each
+            for name, each in inspect.signature(target, eval_str=True).parameters.items()
+            if each.kind is each.KEYWORD_ONLY and name not in without and name not in signature.parameters
+        ]
+        vars(function)["__signature__"] = signature.replace(parameters=own + passed)
+        return function
+
+    return declare
+
+
+def require_ranges(function: Callable[..., Any], arguments: Mapping[str, Any]) -> None:
+    """Hold a direct call to the ranges that the function's signature declares."""
+    for name, parameter in declared_parameters(function, 0).items():
+        for kind in parameter.accepts:
+            if isinstance(kind, Range) and arguments[name] is not None:
+                kind.require(name, arguments[name])
 
 
 def _accepts(parameter: inspect.Parameter, scope: dict[str, Any]) -> tuple[Any, ...]:
@@ -70,6 +108,8 @@ def _accepts(parameter: inspect.Parameter, scope: dict[str, Any]) -> tuple[Any, 
     for option in options:
         if get_origin(option) is Literal:
             accepts += get_args(option)
+        elif get_origin(option) is Annotated and isinstance(span := get_args(option)[-1], Range):
+            accepts.append(replace(span, whole=get_args(option)[0] is int))
         else:
             accepts.append(option if option in _DESCRIPTIONS else object)
     return tuple(accepts)
