@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from harness import Floats, Ints, compiled, in_threads
+from harness import Floats, in_threads
+
+from ._products import COLUMNS, normalised, times
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_COLUMNS = 64  # Few enough for a block of walks to stay in the processor's cache.
 _ROUNDING = 1e-13
 
 
@@ -21,12 +22,13 @@ def walk_similarity(matrix: csr_array, steps: int) -> Floats:
     Each node gets a loop of its mean weight, so that neighbours are alike even without a shared neighbour. The ends'
     distributions are centred on the stationary one and scaled by it, which keeps hubs from making all nodes alike.
     """
-    from scipy.sparse import diags_array
+    from scipy.sparse import csr_array
 
     size = matrix.shape[0]
-    matrix = matrix + diags_array(matrix.sum(axis=1) / np.diff(matrix.indptr))
-    roots = np.sqrt(matrix.sum(axis=1))
-    step = (diags_array(1 / roots) @ matrix @ diags_array(1 / roots)).astype(np.float32).tocsr()
+    places = np.arange(size + 1, dtype=np.int32)
+    matrix = matrix + csr_array((matrix.sum(axis=1) / np.diff(matrix.indptr), places[:-1], places), shape=matrix.shape)
+    strengths = matrix.sum(axis=1)
+    step, roots = normalised(matrix, strengths).astype(np.float32), np.sqrt(strengths)
     stationary = (roots / np.linalg.norm(roots)).astype(np.float32)
     dense = step.toarray() if 4 * step.nnz > size**2 else None
     similarity = np.empty((size, size), np.float32)
@@ -36,33 +38,14 @@ def walk_similarity(matrix: csr_array, steps: int) -> Floats:
 
     def fill(start: int) -> None:
         # The step is symmetric, so the inner products of two walks' ends are one walk of twice the length.
-        ends = centred(step[start : start + _COLUMNS].toarray().T)
+        ends = centred(step[start : start + COLUMNS].toarray().T)
         for _ in range(2 * steps - 1):
-            ends = _multiply(step.indptr, step.indices, step.data, ends) if dense is None else dense @ ends
-        similarity[start : start + _COLUMNS] = centred(ends).T
+            ends = times(step, ends) if dense is None else dense @ ends
+        similarity[start : start + COLUMNS] = centred(ends).T
 
-    in_threads(fill, range(0, size, _COLUMNS))
+    in_threads(fill, range(0, size, COLUMNS))
     # In a clique every walk is stationary at once, and what is left is rounding error.
     norms = np.sqrt(np.maximum(similarity.diagonal(), _ROUNDING))
     similarity /= norms
     similarity /= norms[:, None]
     return np.clip(similarity, -1, 1, out=similarity)
-
-
-@compiled(fastmath={"contract"})
-def _multiply(starts: Ints, columns: Ints, values: Floats, block: Floats) -> Floats:
-    """A CSR matrix times a dense one. Unlike SciPy's, it is built for this processor and takes four rows at once."""
-    result = np.zeros(block.shape, np.float32)
-    for row in range(len(block)):
-        total, end = result[row], starts[row + 1]
-        rest = end - (end - starts[row]) % 4
-        for i in range(starts[row], rest, 4):
-            a, b, c, d = block[columns[i]], block[columns[i + 1]], block[columns[i + 2]], block[columns[i + 3]]
-            p, q, r, s = values[i], values[i + 1], values[i + 2], values[i + 3]
-            for j in range(len(total)):
-                total[j] += p * a[j] + q * b[j] + r * c[j] + s * d[j]
-        for i in range(rest, end):
-            a, p = block[columns[i]], values[i]
-            for j in range(len(total)):
-                total[j] += p * a[j]
-    return result

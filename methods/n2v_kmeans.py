@@ -49,9 +49,13 @@ def n2v_kmeans(graph: Graph, *, seed: int, prepared: Floats, k: int | None = Non
 def _k_means(points: Floats, count: int, starts: int, seed: int) -> Ints:
     if count == len(points):
         return np.arange(count)
-    from sklearn.cluster import KMeans
+    from sklearn.cluster import KMeans, kmeans_plusplus
     from threadpoolctl import threadpool_limits
+
+    def spread(centred: Floats, count: int, random_state: Any) -> Floats:
+        # Given single precision, k-means++ converts all the points again for each centre.
+        return centred[kmeans_plusplus(centred.astype(np.float64), count, random_state=random_state)[1]]
 
     # Its sums, and so its result, vary with the number of threads. It warns if points coincide, which does no harm.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        return np.asarray(KMeans(count, n_init=starts, random_state=seed % 2**32).fit_predict(points))
+        return np.asarray(KMeans(count, init=spread, n_init=starts, random_state=seed % 2**32).fit_predict(points))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -13,18 +12,16 @@ from harness import (
     Graph,
     Ints,
     Range,
-    Unconverged,
     method,
-    require_memory,
 )
 
 from ._counts import most_modular, sharing_k
+from ._eigen import FEW, leading
 from ._graphs import blocks, symmetric
+from ._products import normalised
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-_DENSE = 300  # Up to this many nodes, all eigenvectors cost less than a few by iteration.
 
 
 @method("spectral", grid={"regularisation": [0.0, 0.25, 1.0, 4.0]})
@@ -50,7 +47,7 @@ def _given(graph: Graph, k: int, regularisation: float, seed: int) -> Ints:
     spare = k - len(parts) - int((graph.degrees == 0).sum())
     if k == len(graph):
         return labels
-    spectra = [_leading(matrix, spare + 1, regularisation, seed) for _, matrix in parts]
+    spectra = [leading(_affinity(matrix, regularisation), spare + 1, seed) for _, matrix in parts]
     owner = np.repeat(np.arange(len(parts)), [len(values) - 1 for values, _ in spectra])
     order = np.argsort(-np.concatenate([values[1:] for values, _ in spectra]), kind="stable")
     counts = 1 + np.bincount(owner[order[:spare]], minlength=len(parts))
@@ -73,36 +70,21 @@ def _inferred(graph: Graph, regularisation: float, seed: int) -> Ints:
 
 
 def _search(graph: Graph, resolution: float, regularisation: float, seed: int) -> Ints:
-    @cache
-    def vectors(count: int) -> Floats:
-        return _leading(graph.adjacency, count, regularisation, seed)[1]
+    matrix = _affinity(graph.adjacency, regularisation)
+    vectors = leading(matrix, FEW, seed)[1]
 
     def split(count: int) -> Ints:
-        enough = len(graph) if len(graph) <= _DENSE else max(1 << (count - 1).bit_length(), 32)
-        return _k_means(vectors(enough)[:, :count])
+        nonlocal vectors
+        if count > vectors.shape[1]:
+            vectors = leading(matrix, count, seed, vectors)[1]
+        return _k_means(vectors[:, :count])
 
     return most_modular(graph, split, len(graph), resolution)
 
 
-def _leading(matrix: csr_array, count: int, regularisation: float, seed: int) -> tuple[Floats, Floats]:
-    """Up to ``count`` of a connected graph's largest eigenvalues, largest first, and their eigenvectors as columns."""
-    from scipy.sparse import diags_array
-    from scipy.sparse.linalg import ArpackNoConvergence, eigsh
-
-    size, strengths = matrix.shape[0], matrix.sum(axis=1)
-    scale = diags_array((strengths + regularisation * strengths.mean()) ** -0.5)
-    matrix = scale @ matrix @ scale
-    if size <= _DENSE or 8 * count >= size:
-        require_memory(32 * size**2, "a full eigendecomposition")
-        values, vectors = np.linalg.eigh(matrix.toarray())
-    else:
-        require_memory(48 * size * count, f"a set of {count:,} eigenvectors")
-        start = np.random.default_rng(seed).standard_normal(size)
-        try:
-            values, vectors = eigsh(matrix, count, which="LA", v0=start, tol=1e-4)
-        except ArpackNoConvergence:
-            raise Unconverged("the eigenvectors did not converge. Try another spectral.regularisation.") from None
-    return values[::-1][:count], vectors[:, ::-1][:, :count]
+def _affinity(matrix: csr_array, regularisation: float) -> csr_array:
+    strengths = matrix.sum(axis=1)
+    return normalised(matrix, strengths + regularisation * strengths.mean())
 
 
 def _k_means(vectors: Floats) -> Ints:
@@ -113,15 +95,17 @@ def _k_means(vectors: Floats) -> Ints:
     from scipy.linalg import polar, qr
     from scipy.sparse import csc_array
 
+    vectors = np.ascontiguousarray(vectors)
     size, count = vectors.shape
     pivots = qr(vectors.T, mode="r", pivoting=True, check_finite=False)[1][:count]
     labels: Ints = np.abs(vectors @ polar(vectors[pivots].T)[0]).argmax(axis=1)
     labels[pivots] = np.arange(count)
-    points = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-150)
+    points = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.finfo(vectors.dtype).tiny ** 0.5)
     for _ in range(30):
-        shares = 1 / np.bincount(labels)[labels]
+        shares = (1 / np.bincount(labels)[labels]).astype(points.dtype)
         centres = csc_array((shares, labels, np.arange(size + 1)), shape=(count, size)) @ points
-        moved = (points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1)
+        nearness = points @ centres.T
+        moved = np.subtract(nearness, (centres**2).sum(axis=1) / 2, out=nearness).argmax(axis=1)
         if (moved == labels).all() or not np.bincount(moved, minlength=count).all():
             break
         labels = moved

@@ -1,6 +1,7 @@
 """The program that runs in a worker process: it reads requests on standard input, and answers on standard output."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -116,7 +117,20 @@ def main() -> None:
         pickle.dump(message, replies)
         replies.flush()
 
-    session = Session(on_pause=reply)
+    loaded = 0
+
+    def on_pause(paused: bool) -> None:
+        """Libraries load sooner with no search for garbage, and no job's time should go on searching them later."""
+        nonlocal loaded
+        if paused:
+            gc.disable()
+        else:
+            if loaded < (loaded := len(sys.modules)):
+                gc.freeze()
+            gc.enable()
+        reply(paused)
+
+    session = Session(on_pause)
     with use_threads(1), suppress(EOFError):
         sys.path += [path for path in pickle.load(requests) if path not in sys.path]
         while True:

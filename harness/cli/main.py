@@ -1,5 +1,7 @@
 """The ``harness`` command. Each command's file imports what it needs only when it runs, so that help is instant."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -43,6 +45,9 @@ def main() -> None:
     # The harness spreads work over threads itself, in a way that changes no result.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # Importing the libraries makes no garbage, yet searching it for some took a quarter of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -84,16 +84,24 @@ def load_registry(paths: PluginPaths = (), *, installed: bool = True) -> Registr
     Every file of a package or folder is imported, except those whose names start with an underscore.
     """
     registry = Registry()
-    points = entry_points(group="harness.plugins") if installed else ()
-    for point in sorted(points, key=lambda point: (getattr(point.dist, "name", "") != "module-harness", point.module)):
-        package = registry.add(point.module, partial(import_module, point.module))
+    changed = tuple((folder, Path(folder).stat().st_mtime_ns) for folder in sys.path if Path(folder).exists())
+    for module in _installed(changed) if installed else ():
+        package = registry.add(module, partial(import_module, module))
         for found in pkgutil.iter_modules(getattr(package, "__path__", [])):
             if not found.name.startswith("_"):
-                name = f"{point.module}.{found.name}"
+                name = f"{module}.{found.name}"
                 registry.add(name, partial(import_module, name))
     for file in _files(paths or ()):
         registry.add(str(file), partial(import_file, file))
     return registry
+
+
+@lru_cache(1)
+def _installed(changed: object) -> list[str]:
+    """The group's modules. Every package's metadata is read for this, so only when a folder of packages has changed."""
+    points = entry_points(group="harness.plugins")
+    ranked = sorted((getattr(point.dist, "name", "") != "module-harness", point.module) for point in points)
+    return [module for _, module in ranked]
 
 
 def _files(paths: FilePath | Iterable[FilePath]) -> Iterator[Path]:

@@ -3,14 +3,16 @@
 import ast
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 _LIBRARY = Path(__file__).parents[1]
+_STANDARD = Path(sysconfig.get_path("stdlib")).resolve()
 
 
 @dataclass
@@ -50,18 +52,21 @@ def _defining_files(function: Callable[..., Any]) -> list[Path]:
     return sorted(path for path in loaded if path.suffix == ".py" and path.is_file() and not _is_installed(path))
 
 
-def _imports(source: bytes) -> Iterator[tuple[int, list[str]]]:
+@lru_cache(256)
+def _imports(source: bytes) -> list[tuple[int, list[str]]]:
     """The level of each import (0 unless it is relative), and its dotted name."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):  # A compiled extension, or a fault that running the plugin will report.
-        return
+        return []
+    found = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from ((0, alias.name.split(".")) for alias in node.names)
+            found += [(0, alias.name.split(".")) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             stem = node.module.split(".") if node.module else []
-            yield from ((node.level, [*stem, alias.name]) for alias in node.names)
+            found += [(node.level, [*stem, alias.name]) for alias in node.names]
+    return found
 
 
 def _locate(name: str, importer: Path) -> Path | None:
@@ -78,5 +83,4 @@ def _files_along(folder: Path, parts: list[str]) -> list[Path]:
 
 
 def _is_installed(path: Path) -> bool:
-    standard = Path(sysconfig.get_path("stdlib")).resolve()
-    return path.is_relative_to(standard) or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return path.is_relative_to(_STANDARD) or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)

@@ -19,10 +19,9 @@ def modularity(graph: Graph, modules: Modules | ArrayLike, *, resolution: float 
     """
     node, module, share = _memberships(graph, modules)
     matrix = graph.adjacency
-    total = matrix.data.sum()
-    if not total:
-        return 0.0
     sent = matrix @ np.ones(len(graph))
+    if not (total := sent.sum()):
+        return 0.0
     received = matrix.T @ np.ones(len(graph)) if graph.directed else sent
     expected = np.bincount(module, share * sent[node] / total) @ np.bincount(module, share * received[node] / total)
     inside = _weight_inside(graph, node, module, share).sum()
@@ -77,11 +76,12 @@ def _weight_inside(graph: Graph, node: Ints, module: Ints, share: Floats) -> Flo
     from scipy.sparse import csr_array
 
     if (np.diff(node) > 0).all():  # No node is in two modules, so an edge is inside one or none.
-        labels = np.zeros(len(graph), np.int32)
+        labels = np.zeros(len(graph), np.min_scalar_type(module.max() + 1))
         labels[node] = module + 1
-        own = np.repeat(labels, graph.degrees)
-        same = np.flatnonzero(own == labels.take(graph.adjacency.indices))
-        return np.bincount(own[same], graph.adjacency.data[same], minlength=module.max() + 2)[1:]
+        matrix = graph.adjacency
+        kept = matrix.data * (np.repeat(labels, graph.degrees) == labels.take(matrix.indices))
+        inside = csr_array((kept, matrix.indices, matrix.indptr), shape=matrix.shape) @ np.ones(len(graph))
+        return np.bincount(labels, inside, minlength=module.max() + 2)[1:]
     belonging = csr_array((share, (node, module)), shape=(len(graph), module.max() + 1))
     return np.asarray((graph.adjacency @ belonging).multiply(belonging).sum(axis=0))
 
@@ -101,5 +101,8 @@ def _memberships(graph: Graph, modules: Modules | ArrayLike) -> tuple[Ints, Ints
     if labels.shape != (len(graph),):
         raise InputError(f"there are {labels.size:,} labels for {len(graph):,} nodes. Give one label per node.")
     node = np.arange(len(graph))
-    _, module = np.unique(np.where(labels < 0, -1 - node, labels), return_inverse=True)
+    if len(labels) and labels.max() >= len(labels):
+        labels = np.where(labels < 0, -1, np.unique(labels, return_inverse=True)[1])
+    spare = labels < 0
+    module = np.where(spare, labels.max(initial=0) + np.cumsum(spare), labels)
     return node, module.astype(np.int32), np.ones(len(graph))

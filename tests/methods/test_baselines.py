@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,8 @@ from harness import Graph, InputError, Modules, Skipped
 from harness.core.limits import memory_budget
 from harness.plugins.calls import Trial
 from harness.plugins.registry import load_registry
+from harness_methods._eigen import leading
+from harness_methods._products import normalised
 
 COUNTED = ["glay", "hc", "spectral", "walktrap", "n2v-kmeans"]
 ALL = [*COUNTED, "ap", "mcl", "mcode", "leiden", "louvain", "infomap", "label-propagation", "ecg", "slpa"]
@@ -183,3 +186,17 @@ def test_slpa_puts_a_shared_node_in_both_modules():
     groups, edges = cliques(2, 10)
     graph = Graph.from_edges(edges + [(20, node) for node in range(20)])
     assert sets(find("slpa", graph, threshold=0.1)) == [[*group, 20] for group in groups]
+
+
+@pytest.mark.parametrize(
+    "network",
+    [nx.powerlaw_cluster_graph(700, 3, 0.3, seed=0), nx.cycle_graph(600), nx.star_graph(500), nx.complete_graph(320)],
+    ids=["hubs", "ring", "star", "clique"],
+)
+def test_many_eigenvectors_agree_with_lapack(network):
+    graph = Graph.from_edges(network.edges)
+    matrix = normalised(graph.adjacency, graph.strengths)
+    values, vectors = leading(matrix, 50, seed=0)
+    assert values == pytest.approx(np.linalg.eigvalsh(matrix.toarray())[::-1][:50], abs=1e-3)
+    assert vectors.T @ vectors == pytest.approx(np.eye(50), abs=1e-4)
+    assert matrix @ vectors == pytest.approx(vectors * values, abs=1e-3)
