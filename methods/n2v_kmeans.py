@@ -54,7 +54,8 @@ def _k_means(points: Floats, count: int, starts: int, seed: int) -> Ints:
 
     def spread(centred: Floats, count: int, random_state: Any) -> Floats:
         # Given single precision, k-means++ converts all the points again for each centre.
-        return centred[kmeans_plusplus(centred.astype(np.float64), count, random_state=random_state)[1]]
+        chosen: Ints = kmeans_plusplus(centred.astype(np.float64), count, random_state=random_state)[1]
+        return centred[chosen]
 
     # Its sums, and so its result, vary with the number of threads. It warns if points coincide, which does no harm.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from harness.api.arguments import check_output, choose_plugin, split_options
+from harness.core.parameters import forwards
 from harness.core.ranges import SEEDS
 from harness.core.threads import serial_blas, use_threads
 from harness.core.types import FilePath, Floats
@@ -16,19 +17,6 @@ from harness.plugins.registry import PluginPaths
 
 if TYPE_CHECKING:
     import pandas
-
-
-def embed(graph: Any, method: str | Callable[..., Any] = "node2vec", **options: Any) -> pandas.DataFrame:
-    """A row of numbers per node, indexed by the caller's own nodes. The keywords are those of ``cluster``, but ``k``.
-
-    >>> import networkx
-    >>> embed(networkx.path_graph("abc"), dimensions=4).loc["b"].shape
-    (4,)
-    """
-    import pandas
-
-    nodes, vectors = embed_nodes(graph, method, **options)
-    return pandas.DataFrame(vectors, pandas.Index(list(nodes), name="node", tupleize_cols=False))
 
 
 def embed_nodes(
@@ -53,3 +41,17 @@ def embed_nodes(
         if out is not None:
             write_vectors(network.nodes, vectors, out)
     return nodes, vectors
+
+
+@forwards(embed_nodes)
+def embed(graph: Any, method: str | Callable[..., Any] = "node2vec", **options: Any) -> pandas.DataFrame:
+    """A row of numbers per node, indexed by the caller's own nodes. The keywords are those of ``cluster``, but ``k``.
+
+    >>> import networkx
+    >>> embed(networkx.path_graph("abc"), dimensions=4).loc["b"].shape
+    (4,)
+    """
+    import pandas
+
+    nodes, vectors = embed_nodes(graph, method, **options)
+    return pandas.DataFrame(vectors, pandas.Index(list(nodes), name="node", tupleize_cols=False))

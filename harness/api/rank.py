@@ -12,11 +12,12 @@ from harness.api.arguments import check_output, choose_plugin, split_options
 from harness.bench.prepared import prepared
 from harness.core.errors import InputError
 from harness.core.notes import counted, note
+from harness.core.parameters import forwards
 from harness.core.ranges import SEEDS, whole
 from harness.core.seeds import derive_seed
 from harness.core.threads import serial_blas, use_threads
 from harness.core.types import FilePath, Floats, Ints
-from harness.disease.aliases import GeneIds, Paths, as_paths
+from harness.disease.aliases import GeneIds, Paths, as_paths, id_kind
 from harness.formats.gene_lists import GeneList, read_genes
 from harness.formats.objects import to_graph
 from harness.formats.tables import write_table
@@ -29,27 +30,6 @@ if TYPE_CHECKING:
 
 _MOST_EVIDENCE = 3
 _LEAST_SHARE = 0.05
-
-
-def rank(
-    graph: Any, genes: GeneList, method: str | Callable[..., Any] = "proximity-blend", **options: Any
-) -> pandas.DataFrame:
-    """A row for each gene that is not among the known ``genes``, best first: ``gene``, ``score`` and ``rank``.
-
-    If the ranker can say, ``evidence`` names the known genes that add most to each of the first ``explain`` rows. If
-    ids were translated through ``aliases`` or gene_info, ``symbol`` follows. ``attrs["missing"]`` lists the genes that
-    the network lacks. Other keywords are those of ``cluster``, but ``k``.
-
-    >>> import networkx
-    >>> rank(networkx.path_graph("abc"), ["a"], "neighbours").values.tolist()
-    [['b', 1.0, 1, 'a'], ['c', 0.0, 2, '']]
-    """
-    import pandas
-
-    columns, missing = rank_genes(graph, genes, method, **options)
-    frame = pandas.DataFrame(columns)
-    frame.attrs["missing"] = missing
-    return frame
 
 
 def rank_genes(
@@ -98,15 +78,43 @@ def rank_genes(
         "score": (scores[order] + 0.0).tolist(),
         "rank": range(1, len(order) + 1),
     }
-    if shares is not None:
-        evidence = [";".join(spelling[gene] for gene in known[_largest(row)].tolist()) for row in shares]
-        columns["evidence"] = evidence + [""] * (len(order) - len(evidence))
+    behind = [] if shares is None else [known[_largest(row)].tolist() for row in shares]
+
+    def evidence(name: Callable[[int], str]) -> list[str]:
+        return [";".join(map(name, genes)) for genes in behind] + [""] * (len(order) - len(behind))
+
+    if behind:
+        columns["evidence"] = evidence(spelling.__getitem__)
     ranked = [network.nodes[i] for i in order.tolist()]
     if (symbols := [ids.symbol(name) for name in ranked]) != ranked:
         columns["symbol"] = symbols
+        if behind and id_kind(spelling.values()) != "symbols":
+            columns["evidence_symbols"] = evidence(lambda gene: ids.symbol(network.nodes[gene]))
     if out is not None:
         write_table(out, list(columns), zip(*{**columns, "gene": ranked}.values(), strict=True))
     return columns, missing
+
+
+@forwards(rank_genes)
+def rank(
+    graph: Any, genes: GeneList, method: str | Callable[..., Any] = "proximity-blend", **options: Any
+) -> pandas.DataFrame:
+    """A row for each gene that is not among the known ``genes``, best first: ``gene``, ``score`` and ``rank``.
+
+    If the ranker can say, ``evidence`` names the known genes that add most to each of the first ``explain`` rows. If
+    ids were translated through ``aliases`` or gene_info, ``symbol`` follows, and ``evidence_symbols`` for known ids.
+    ``attrs["missing"]`` lists the genes that the network lacks. Further keywords are as in ``cluster``.
+
+    >>> import networkx
+    >>> rank(networkx.path_graph("abc"), ["a"], "neighbours").values.tolist()
+    [['b', 1.0, 1, 'a'], ['c', 0.0, 2, '']]
+    """
+    import pandas
+
+    columns, missing = rank_genes(graph, genes, method, **options)
+    frame = pandas.DataFrame(columns)
+    frame.attrs["missing"] = missing
+    return frame
 
 
 def _scores(trial: Trial, plugin: Plugin, setting: Setting, work: Any, known: Ints, others: Ints) -> Floats:

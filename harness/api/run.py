@@ -12,6 +12,7 @@ from harness.bench.experiment import Experiment, read_experiment
 from harness.bench.runner import execute
 from harness.core.errors import InputError
 from harness.core.notes import counted
+from harness.core.parameters import forwards
 from harness.core.types import FilePath
 from harness.plugins.registry import load_registry
 from harness.reporting.progress import progress_bar
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     import pandas
 
 
+@forwards(Experiment)
 def run(experiment: FilePath | None = None, *, show: bool = False, **keys: Any) -> pandas.DataFrame:
     """Run methods on datasets, write a run folder, and return its scores; ``attrs["folder"]`` says where it is.
 

@@ -22,7 +22,7 @@ _PATHS = ("datasets", "plugins", "truth", "out")
 _HOW = ("out", "overwrite", "jobs", "scheduler", "fresh")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Experiment:
     """``methods`` holds names or functions, and ``datasets`` holds names, suites, paths or graphs.
 

@@ -22,7 +22,7 @@ def check(
     junit: Annotated[Path | None, Option(help="Also write the verdicts as JUnit XML.")] = None,
     markdown: Annotated[Path | None, Option(help="Also write a summary in Markdown.")] = None,
 ) -> None:
-    """The score gate: rerun a baseline, and fail if a score has dropped."""
+    """Rerun a baseline, and fail if a score has dropped."""
     verdicts = harness.check(
         baseline, first_seed=first_seed, update=update, methods=methods, plugins=plugins or None, jobs=jobs,
         scheduler=scheduler, junit=junit, markdown=markdown, show=True,

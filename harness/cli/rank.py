@@ -22,7 +22,7 @@ def rank(
     explain: Annotated[int, Option(help="Name the known genes behind this many top candidates.", min=0)] = 100,
     **shared: Any,
 ) -> None:
-    """Rank a network's other genes, given the known genes of a disease."""
+    """Rank candidate genes, given the known genes of a disease."""
     from harness.api.rank import rank_genes
     from harness.cli.output import file_or_stdout, tell
 

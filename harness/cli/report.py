@@ -16,5 +16,5 @@ def report(
     ] = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Rebuild tables and report from stored modules, with no method run."""
+    """Rebuild the tables and the report from stored modules."""
     harness.report(*folders, out=out, overwrite=overwrite, show=True)

@@ -76,7 +76,7 @@ def forwards(target: Callable[..., Any], *, without: Collection[str] = ()) -> Ca
         passed = [
             each
             for name, each in inspect.signature(target, eval_str=True).parameters.items()
-            if each.kind is each.KEYWORD_ONLY and name not in without and name not in signature.parameters
+            if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) and name not in (*without, *(e.name for e in own))
         ]
         vars(function)["__signature__"] = signature.replace(parameters=own + passed)
         return function

@@ -10,11 +10,11 @@ from harness.core.errors import InputError
 LARGEST_INDEX = 2**31 - 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Range:
     """From ``least`` to ``most``. ``above`` and ``below`` are bounds that the number may not reach.
 
-    >>> print(Range(above=1, most=100))
+    >>> Range(above=1, most=100)
     a number above 1 and at most 100
     """
 
@@ -33,7 +33,7 @@ class Range:
             and (self.below is None or value < self.below)
         )
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         noun = "a whole number" if self.whole else "a number"
         if -inf < self.least and self.most < inf:
             return f"{noun} from {self.least:,} to {self.most:,}"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from harness.core.notes import counted, note
 from harness.formats.columns import (
@@ -92,7 +92,19 @@ def _is_unnamed_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> 
         return False
     if tuple(map(key, cells[:2])) in _LETTERS and not any(len(name) == 1 and name.isalpha() for name in ids):
         return True
-    return _names_numbers(cells, below)
+    return _names_numbers(cells, below) or _unlike_ids(cells[:2], ids)
+
+
+def _unlike_ids(words: Sequence[str], ids: Collection[str]) -> bool:
+    """Whether two plain words stand above many ids that are all of another style, such as TP53 and Actb."""
+
+    def plain(name: str, case: Callable[[str], bool]) -> bool:
+        return bool(re.fullmatch(r"[^\W\d]{2,}([ .][^\W\d]+)*", name)) and case(name)
+
+    return len(ids) >= 8 and any(
+        all(plain(word, case) for word in words) and not any(plain(name, case) for name in ids)
+        for case in (str.islower, lambda name: not name.isupper())
+    )
 
 
 def _names_numbers(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:

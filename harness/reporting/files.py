@@ -19,7 +19,7 @@ from harness.reporting.measures import KINDS, kind_of
 from harness.reporting.pictures import dendrogram_figures, module_figures
 from harness.reporting.rankings import rank_figures, time_figures
 from harness.reporting.sweeps import dataset_sweeps, method_sweeps
-from harness.reporting.tables import Table, legend
+from harness.reporting.tables import Table, legend, slug
 from harness.reporting.tracks import Track, tracks_of
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _figures(run: Run, track: Track) -> Iterator[Figure]:
 
 def _file_name(words: str, taken: set[str]) -> str:
     """A name that is safe on any file system and not yet taken, which it then is."""
-    stem = re.sub(r"[^a-z0-9]+", "-", words.lower())[:100].strip("-")
+    stem = slug(words)
     name = next(name for i in range(len(taken) + 1) if (name := f"{stem}-{i + 1}" if i else stem) not in taken)
     taken.add(name)
     return name

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from harness.formats.text import printable
-from harness.reporting.tables import Cell, Row, Table, blocks, legend
+from harness.reporting.tables import Cell, Row, Table, blocks, legend, slug
 
 # The characters of each size that fit the line of an article, and the lines that fit its page under a caption.
 _ROOM, _LINES = {"footnotesize": 90, "scriptsize": 96}, 42
@@ -82,10 +82,13 @@ def _floats(table: Table) -> Iterator[str]:
             pages[-1].append(_tabular(table, body, footer, block))
             used += len(body) + 5
     caption = " ".join([f"{table.title}.", *table.notes, legend([table], "Bold:", "†")]).strip()
+    name = slug(re.sub(r", (\d+ seed|no results).*", "", table.title))
     for number, page in enumerate(pages):
         words = escape(f"{table.title}, continued." if number else caption)
-        opening = f"\\begin{{table}}[!htbp]\n\\caption{{{words}}}\n\\medskip\\centering\\{size}"
-        yield f"{opening}\\setlength{{\\tabcolsep}}{{3pt}}\n" + "\\par\\medskip\n".join(page) + "\\end{table}\n"
+        label = "" if number else f"\\label{{tab:{name}}}"
+        # The starred float is the plain one on a page of one column, and spans a page of two.
+        opening = f"\\begin{{table*}}[!htbp]\n\\caption{{{words}}}{label}\n\\medskip\\centering\\{size}"
+        yield f"{opening}\\setlength{{\\tabcolsep}}{{3pt}}\n" + "\\par\\medskip\n".join(page) + "\\end{table*}\n"
 
 
 def _tabular(table: Table, body: Sequence[Row], footer: Sequence[Row], block: range) -> str:

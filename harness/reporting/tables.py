@@ -1,6 +1,7 @@
 """A table of plain text, which the terminal, Markdown, LaTeX and HTML each write in their own way."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, starmap
@@ -73,6 +74,15 @@ def score_cell(cell: Any) -> Cell:
         "" if math.isnan(cell.low) else f"{number(cell.low)} to {number(cell.high)}",
         "" if math.isnan(cell.p) else p_text(cell.p),
     )
+
+
+def slug(words: str) -> str:
+    """Words as a file's name or a label may hold them.
+
+    >>> slug("Micro-F1, planted modules")
+    'micro-f1-planted-modules'
+    """
+    return re.sub(r"[^a-z0-9]+", "-", words.lower())[:100].strip("-")
 
 
 def p_text(p: float) -> str:

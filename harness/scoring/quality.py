@@ -103,6 +103,5 @@ def _memberships(graph: Graph, modules: Modules | ArrayLike) -> tuple[Ints, Ints
     node = np.arange(len(graph))
     if len(labels) and labels.max() >= len(labels):
         labels = np.where(labels < 0, -1, np.unique(labels, return_inverse=True)[1])
-    spare = labels < 0
-    module = np.where(spare, labels.max(initial=0) + np.cumsum(spare), labels)
+    module = np.where(labels < 0, labels.max(initial=0) + np.cumsum(labels < 0), labels)
     return node, module.astype(np.int32), np.ones(len(graph))

@@ -35,6 +35,8 @@ def test_symbols_reach_a_network_of_ids_and_come_back_as_given(tmp_path):
     (aliases := tmp_path / "ids.tsv").write_text("6622\tSNCA\n120892\tLRRK2\n5071\tPRKN\n")
     table = harness.rank([(6622, 120892), (120892, 5071)], ["snca"], "neighbours", aliases=aliases)
     assert table.values.tolist() == [[120892, 1, 1, "snca", "LRRK2"], [5071, 0, 2, "", "PRKN"]]
+    by_id = harness.rank([(6622, 120892), (120892, 5071)], [6622], "neighbours", aliases=aliases)
+    assert (by_id.evidence.tolist(), by_id.evidence_symbols.tolist()) == (["6622", ""], ["SNCA", ""])
 
 
 def test_a_gene_drawn_as_a_negative_loses_nothing_by_it():

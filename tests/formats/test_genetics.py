@@ -96,7 +96,7 @@ def test_a_proxy_index_table(text, saved):
         (read_proxies, "SNP_A SNP_B R2\nrs1 rs2 85\n", 'line 2: "85" is not an R²'),
         (lambda path: associations(path, "rs1"), "A\trs1\t0.9\n", "Add a header"),
         (lambda path: associations(path, "rs1"), "gene\tsnp\tp\nA\trs2\t1\nA\trs1\tlow\n", 'line 3: "low"'),
-        (lambda path: associations(path, "rs1"), gzip.compress(b"A\trs1\n" * 999)[:-12], "cut short"),
+        (lambda path: associations(path, "rs1"), gzip.compress(b"A\trs1\n" * 999, mtime=0)[:-12], "cut short"),
         (lambda path: read_expression(path, ["Lever"]), "Name\tDescription\tLiver\nG\tA\t1\n", "choices are: Liver"),
         (read_expression, "Name\tDescription\tLiver\tLung\nG\tA\t1\t1\n", "--tissue"),
     ],

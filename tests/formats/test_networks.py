@@ -1,8 +1,10 @@
 import gzip
 import random
+import re
 import subprocess
 import sys
 from datetime import datetime
+from itertools import pairwise
 
 import igraph
 import networkx
@@ -10,6 +12,7 @@ import openpyxl
 import pytest
 import scipy.io
 
+import harness
 from harness import Graph, InputError, read_graph
 from harness.core.notes import collect_notes
 from harness.formats import edgelists, tables
@@ -265,3 +268,21 @@ def test_real_files_have_their_published_counts(data, name, options, nodes, edge
 def test_real_negative_weights_are_refused_with_their_line(data):
     with pytest.raises(InputError, match='line 13: the weight "-1" is negative'):
         read_graph(data / "formats/igraph_links.net")
+
+
+@pytest.mark.parametrize(
+    ("first", "ids", "is_edge"),
+    [
+        ("left\tright", "TP53 SNCA C9orf72 APP GBA MAPT PRKN LRRK2 APOE", False),
+        ("My network", "TP53 SNCA C9orf72 APP GBA MAPT PRKN LRRK2 APOE", False),
+        ("one,other", "Actb Snca Gapdh App Gba Mapt Prkn Lrrk2 Apoe", False),
+        ("Alb\tIns", "Actb Snca Gapdh App Gba Mapt Prkn Lrrk2 Apoe", True),
+        ("ALB\tINS", "TP53 CDK1 CDK2 CDK4 CDK6 MDM2 RB1 E2F1 SOD1", True),
+        ("dpp\twg", "Ubx Antp hh Notch Dl Ser Abd-A Scr Dfd", True),
+    ],
+)
+def test_two_words_are_a_header_only_above_ids_of_another_style(tmp_path, first, ids, is_edge):
+    separator = re.search(r"\W", first)[0]
+    lines = [first, *map(separator.join, pairwise(ids.split()))]
+    (tmp_path / "edges.txt").write_text("\n".join(lines))
+    assert harness.read_graph(tmp_path / "edges.txt").edge_count == 8 + is_edge

@@ -115,9 +115,11 @@ def test_latex_compiles_and_prints_the_names(awkward_run, program):
     assert all(re.search(name, text) for name in ["<script>", r"a\|b", "50%.?x", r"\[x\]\(y\)", r"\\input\{x\}\$&#"])
 
 
-def test_wide_and_long_latex_tables_fit_the_page_of_a_paper(wide_run, make_run, program):
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+def test_wide_and_long_latex_tables_fit_the_page_of_a_paper(wide_run, make_run, program, columns):
     (wide_run.folder / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\typeout{goes on}\end{document}"
+        rf"\documentclass[{columns}]{{article}}"
+        r"\usepackage{booktabs}\begin{document}\input{table}\typeout{goes on}\end{document}"
     )
     for run in (wide_run, make_run({f"d{i}": {"a": [0.5, 0.6]} for i in range(100)})):
         write_report(run)
@@ -125,6 +127,7 @@ def test_wide_and_long_latex_tables_fit_the_page_of_a_paper(wide_run, make_run, 
         assert "goes on" in log
         assert "Overfull" not in log
         assert "Float too large" not in log
+        assert "{tab:micro-f1-planted-modules-default-track}" in (run.folder / "paper.aux").read_text()
 
 
 PROBE = """<script>
