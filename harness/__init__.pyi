@@ -40,6 +40,7 @@ from .formats.modules import write_modules as write_modules
 from .formats.networks import read_graph as read_graph
 from .hierarchy.linkage import Dendrogram as Dendrogram
 from .hierarchy.linkage import average_linkage as average_linkage
+from .hierarchy.linkage import link as link
 from .hierarchy.treecut import cut_tree as cut_tree
 from .plugins.decorators import dataset as dataset
 from .plugins.decorators import embedder as embedder

@@ -46,7 +46,9 @@ def logistic(points: Floats, training: Ints, labels: Ints, seed: int) -> Floats:
     from sklearn.linear_model import LogisticRegression
 
     points = _scaled(points) * points.shape[1] ** 0.5
-    models = [LogisticRegression(C=cost, max_iter=1000) for cost in LOGISTIC_COSTS]
+    by_alpha = "alpha" in LogisticRegression().get_params()  # From scikit-learn 1.10 on, in place of C.
+    penalties = [{"alpha": 1 / cost} if by_alpha else {"C": cost} for cost in LOGISTIC_COSTS]
+    models = [LogisticRegression(**penalty, max_iter=1000) for penalty in penalties]
     best = max(models, key=lambda model: _validated(model, lambda rows, _: points[training[rows]], labels))
     return np.asarray(best.fit(points[training], labels).decision_function(points))
 

@@ -7,8 +7,6 @@ import numpy as np
 import harness
 from harness import Graph, InputError, Ints, note
 
-from ._graphs import component_labels
-
 
 def sharing_k(graph: Graph, k: int) -> Ints:
     """The positions of the nodes among which ``k`` modules are sought: whole components, and at most ``k`` of them.
@@ -19,7 +17,7 @@ def sharing_k(graph: Graph, k: int) -> Ints:
     """
     if not 1 <= k <= len(graph):
         raise InputError(f"k cannot be {k} for a graph of {len(graph):,} nodes. Give 1 to {len(graph):,}.")
-    component = component_labels(graph)
+    component = graph.component
     sizes = np.bincount(component)
     chosen = np.argsort(-sizes, kind="stable")[:k]
     large = chosen[4 * k * sizes[chosen] >= len(graph)]

@@ -74,7 +74,7 @@ def _filtered(matrix: csr_array, cut: float, block: Floats) -> Floats:
     """The block times the Chebyshev polynomial of the matrix that is small from -1 to ``cut``, and steep above."""
     centre, radius = (cut - 1) / 2, (cut + 1) / 2
     steepness = np.arccosh(max((1 - centre) / radius, 1 + 1e-6))
-    before, now = block, (times(matrix, block) - centre * block) / radius
+    before, now = block, times(matrix, block, -centre) / radius
     for _ in range(min(int(np.log(_GROWTH) / steepness), _MOST_DEGREE) - 1):
-        before, now = now, (times(matrix, now) - centre * now) * (2 / radius) - before
+        before, now = now, times(matrix, now, -centre) * (2 / radius) - before
     return now

@@ -1,6 +1,7 @@
 """The merges of an agglomerative method, which make one tree per component, and cuts through them."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from harness import Graph, Ints
 
 from ._counts import sharing_k
+from ._graphs import for_igraph
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +24,14 @@ class Forest:
     best: int = 0
 
     @classmethod
-    def from_igraph(cls, size: int, dendrogram: Any) -> "Forest":
-        return cls(size, np.array(dendrogram.merges, np.int64).reshape(-1, 2), size - dendrogram.optimal_count)
+    def by_igraph(cls, graph: Graph, function: str, *arguments: Any) -> "Forest":
+        """The merges of one of igraph's methods, which stops at the last peak of modularity."""
+        from igraph import GraphBase
+
+        # The base class gives plain lists. Reading them from Graph's dendrogram takes longer than finding them.
+        merges, modularities = getattr(GraphBase, function)(*for_igraph(graph), *arguments)
+        pairs = np.fromiter(chain.from_iterable(merges), np.int64).reshape(-1, 2)
+        return cls(len(graph), pairs, len(pairs) - int(np.argmax(modularities[::-1])))
 
     def after(self, count: int) -> Ints:
         """Each node's label after the first ``count`` merges."""

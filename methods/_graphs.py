@@ -41,16 +41,9 @@ def for_igraph(graph: Graph) -> tuple[igraph.Graph, str | None]:
     return graph.to_igraph(), "weight" if graph.weighted else None
 
 
-def component_labels(graph: Graph) -> Ints:
-    """The number of each node's weakly connected component."""
-    from scipy.sparse.csgraph import connected_components
-
-    return np.asarray(connected_components(graph.adjacency, directed=False)[1], np.int64)
-
-
 def within_components(graph: Graph, labels: ArrayLike) -> Ints:
     """The labels, with every module that spans components split along them."""
-    return np.asarray(labels, np.int64) * len(graph) + component_labels(graph)
+    return np.asarray(labels, np.int64) * len(graph) + graph.component
 
 
 def blocks(graph: Graph) -> Iterator[tuple[Ints, csr_array]]:
@@ -65,4 +58,10 @@ def blocks(graph: Graph) -> Iterator[tuple[Ints, csr_array]]:
     for positions in components:
         start, end = end, end + len(positions)
         if len(positions) > 1:
-            yield positions, matrix[start:end, start:end]
+            entries = slice(matrix.indptr[start], matrix.indptr[end])
+            arrays = (
+                matrix.data[entries],
+                matrix.indices[entries] - start,
+                matrix.indptr[start : end + 1] - entries.start,
+            )
+            yield positions, type(matrix)(arrays, shape=(end - start, end - start))

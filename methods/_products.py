@@ -15,23 +15,26 @@ COLUMNS = 64
 """Few enough for a block to stay in the processor's cache."""
 
 
-def normalised(matrix: csr_array, strengths: Floats) -> csr_array:
+def normalised(matrix: csr_array, strengths: Floats) -> Floats:
     """Each entry over the roots of its two ends' strengths."""
     scale = 1 / np.sqrt(strengths)
-    values = np.repeat(scale, np.diff(matrix.indptr)) * matrix.data * scale[matrix.indices]
-    return type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return np.asarray(np.repeat(scale, np.diff(matrix.indptr)) * matrix.data * scale[matrix.indices])
 
 
-def times(matrix: csr_array, block: Floats) -> Floats:
-    """``matrix @ block``. Unlike SciPy's product, it is built for this processor and takes four rows at once."""
-    return _multiply(matrix.indptr, matrix.indices, matrix.data, np.ascontiguousarray(block))
+def times(matrix: csr_array, block: Floats, shift: float = 0) -> Floats:
+    """``matrix @ block + shift * block``."""
+    result, diagonal = np.empty(block.shape, np.float32), np.full(len(block), shift, np.float32)
+    multiply(matrix.indptr, matrix.indices, matrix.data, diagonal, np.ascontiguousarray(block), result)
+    return result
 
 
-@compiled(fastmath={"contract"})
-def _multiply(starts: Ints, columns: Ints, values: Floats, block: Floats) -> Floats:
-    result = np.zeros(block.shape, np.float32)
+@compiled(fastmath={"contract"}, allocates=False)
+def multiply(starts: Ints, columns: Ints, values: Floats, diagonal: Floats, block: Floats, result: Floats) -> None:
+    """A CSR matrix and a diagonal times a block. Unlike SciPy's, it is built for this processor, and adds four rows."""
     for row in range(len(block)):
         total, end = result[row], starts[row + 1]
+        for j in range(len(total)):
+            total[j] = diagonal[row] * block[row, j]
         rest = end - (end - starts[row]) % 4
         for i in range(starts[row], rest, 4):
             a, b, c, d = block[columns[i]], block[columns[i + 1]], block[columns[i + 2]], block[columns[i + 3]]
@@ -42,4 +45,3 @@ def _multiply(starts: Ints, columns: Ints, values: Floats, block: Floats) -> Flo
             a, p = block[columns[i]], values[i]
             for j in range(len(total)):
                 total[j] += p * a[j]
-    return result

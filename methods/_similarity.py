@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from harness import Floats, in_threads
+from harness import Floats, Ints, compiled, in_threads
 
-from ._products import COLUMNS, normalised, times
+from ._products import COLUMNS, multiply, normalised
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _ROUNDING = 1e-13
+_WORK_PER_TASK = 2_000_000  # Less is not worth a thread.
+
+# A CSR matrix, and its diagonal.
+Step = tuple[Ints, Ints, Floats, Floats]
 
 
 def walk_similarity(matrix: csr_array, steps: int) -> Floats:
@@ -22,30 +27,68 @@ def walk_similarity(matrix: csr_array, steps: int) -> Floats:
     Each node gets a loop of its mean weight, so that neighbours are alike even without a shared neighbour. The ends'
     distributions are centred on the stationary one and scaled by it, which keeps hubs from making all nodes alike.
     """
-    from scipy.sparse import csr_array
+    size, strengths = matrix.shape[0], np.add.reduceat(matrix.data, matrix.indptr[:-1])
+    loops = strengths / np.diff(matrix.indptr)
+    strengths += loops
+    stays, stationary = (loops / strengths).astype(np.float32), np.sqrt(strengths / strengths.sum()).astype(np.float32)
+    step = matrix.indptr, matrix.indices, normalised(matrix, strengths).astype(np.float32), stays
+    # The step is symmetric, so the inner products of two walks' ends are one walk of twice the length.
+    if 4 * matrix.nnz > size**2:
+        dense = np.diag(stays) - np.outer(stationary, stationary)
+        dense[np.repeat(np.arange(size), np.diff(matrix.indptr)), matrix.indices] += step[2]
+        similarity = np.linalg.matrix_power(dense, 2 * steps)
+    else:
+        similarity = np.empty((size, size), np.float32)
+        width = min(COLUMNS, -(-size // 8) * 8)
+        firsts = np.arange(0, size, width)
+        tasks = np.array_split(firsts, min(1 + size * matrix.nnz // _WORK_PER_TASK, len(firsts)))
+        in_threads(partial(_walk, step, stationary, 2 * steps, width, similarity), tasks)
+    _correlate(similarity)
+    return similarity
 
-    size = matrix.shape[0]
-    places = np.arange(size + 1, dtype=np.int32)
-    matrix = matrix + csr_array((matrix.sum(axis=1) / np.diff(matrix.indptr), places[:-1], places), shape=matrix.shape)
-    strengths = matrix.sum(axis=1)
-    step, roots = normalised(matrix, strengths).astype(np.float32), np.sqrt(strengths)
-    stationary = (roots / np.linalg.norm(roots)).astype(np.float32)
-    dense = step.toarray() if 4 * step.nnz > size**2 else None
-    similarity = np.empty((size, size), np.float32)
 
-    def centred(ends: Floats) -> Floats:
-        return np.asarray(ends - np.outer(stationary, stationary @ ends), order="C")
+@compiled(fastmath={"contract"})
+def _walk(step: Step, stationary: Floats, length: int, width: int, similarity: Floats, firsts: Ints) -> None:
+    """Fill ``width`` columns from each of the ``firsts`` with the centred ends of the walks from their nodes."""
+    starts, columns, values, stays = step
+    size = len(similarity)
+    ends, moved = np.empty((size, width), np.float32), np.empty((size, width), np.float32)
+    for first in firsts:
+        count = min(width, size - first)
+        ends[:] = 0
+        for j in range(count):
+            ends[first + j, j] = stays[first + j]
+            for entry in range(starts[first + j], starts[first + j + 1]):
+                ends[columns[entry], j] = values[entry]
+        _centre(ends, stationary)
+        for _ in range(length - 1):
+            multiply(starts, columns, values, stays, ends, moved)
+            ends, moved = moved, ends
+        _centre(ends, stationary)  # Rounding brings back a little of what no step damps.
+        for row in range(size):
+            target, source = similarity[row, first : first + count], ends[row]
+            for j in range(count):
+                target[j] = source[j]
 
-    def fill(start: int) -> None:
-        # The step is symmetric, so the inner products of two walks' ends are one walk of twice the length.
-        ends = centred(step[start : start + COLUMNS].toarray().T)
-        for _ in range(2 * steps - 1):
-            ends = times(step, ends) if dense is None else dense @ ends
-        similarity[start : start + COLUMNS] = centred(ends).T
 
-    in_threads(fill, range(0, size, COLUMNS))
-    # In a clique every walk is stationary at once, and what is left is rounding error.
-    norms = np.sqrt(np.maximum(similarity.diagonal(), _ROUNDING))
-    similarity /= norms
-    similarity /= norms[:, None]
-    return np.clip(similarity, -1, 1, out=similarity)
+@compiled(fastmath={"contract"})
+def _centre(ends: Floats, stationary: Floats) -> None:
+    along = np.zeros(ends.shape[1], np.float32)
+    for row in range(len(ends)):
+        for j in range(len(along)):
+            along[j] += stationary[row] * ends[row, j]
+    for row in range(len(ends)):
+        for j in range(len(along)):
+            ends[row, j] -= stationary[row] * along[j]
+
+
+@compiled(fastmath=True)
+def _correlate(products: Floats) -> None:
+    scales = np.empty(len(products), np.float32)
+    for i in range(len(scales)):
+        # In a clique every walk is stationary at once, and what is left is rounding error.
+        scales[i] = 1 / np.sqrt(max(products[i, i], _ROUNDING))
+    for i in range(len(scales)):
+        row = products[i]
+        for j in range(len(row)):
+            row[j] = max(min(row[j] * scales[i] * scales[j], np.float32(1)), np.float32(-1))

@@ -16,7 +16,7 @@ from harness import (
     require_memory,
 )
 
-from ._graphs import blocks, component_labels, symmetric
+from ._graphs import blocks, symmetric
 from ._messages import propagate
 from ._similarity import walk_similarity
 
@@ -26,7 +26,7 @@ _JITTER = 0.05
 
 def similarities(graph: Graph, *, steps: Annotated[int, Range(1, 100)] = 3) -> list[tuple[Ints, Floats]]:
     """The positions and the similarity matrix of each component that has an edge."""
-    pairs = np.bincount(component_labels(graph)) ** 2
+    pairs = np.bincount(graph.component) ** 2
     require_memory(4 * int(pairs.sum()) + 12 * int(pairs.max(initial=0)), "a message for each pair")
     return [(positions, walk_similarity(matrix, steps)) for positions, matrix in blocks(symmetric(graph))]
 

@@ -3,12 +3,11 @@
 from harness import Graph, Ints, method
 
 from ._forest import Forest
-from ._graphs import for_igraph, symmetric
+from ._graphs import symmetric
 
 
 def greedy_merges(graph: Graph) -> Forest:
-    network, weights = for_igraph(symmetric(graph))
-    return Forest.from_igraph(len(graph), network.community_fastgreedy(weights))
+    return Forest.by_igraph(symmetric(graph), "community_fastgreedy")
 
 
 @method("glay", prepare=greedy_merges)

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from harness import Graph, Ints, Range, method, require_memory
+from harness import Graph, Ints, Range, link, method, require_memory
 
 from ._counts import most_modular
 from ._forest import Forest
-from ._graphs import blocks, component_labels, symmetric
+from ._graphs import blocks, symmetric
 from ._similarity import walk_similarity
 
 
@@ -16,15 +16,14 @@ def agglomerate(
     graph: Graph, *, steps: Annotated[int, Range(1, 100)] = 3, linkage: Literal["ward", "average", "complete"] = "ward"
 ) -> Forest:
     """The merges of all components, lowest first."""
-    from scipy.cluster import hierarchy
     from scipy.spatial.distance import squareform
 
     size = len(graph)
-    require_memory(10 * int(np.bincount(component_labels(graph)).max(initial=0)) ** 2, "a distance for each pair")
+    require_memory(6 * int(np.bincount(graph.component).max(initial=0)) ** 2, "a distance for each pair")
     merges, heights, made = [np.empty((0, 2), np.int64)], [np.empty(0)], size
     for positions, matrix in blocks(symmetric(graph)):
-        distances = np.sqrt(1 - squareform(walk_similarity(matrix, steps), checks=False))
-        tree = hierarchy.linkage(distances, linkage)
+        distances = squareform(walk_similarity(matrix, steps), checks=False)
+        tree = link(np.sqrt(np.subtract(1, distances, out=distances), out=distances), linkage)
         numbers = np.concatenate([positions, made + np.arange(len(tree))])
         merges.append(numbers[tree[:, :2].astype(np.int64)])
         heights.append(tree[:, 2])

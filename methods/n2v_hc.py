@@ -23,7 +23,6 @@ from harness import (
     node2vec,
 )
 
-from ._graphs import component_labels
 from ._vectors import directions
 
 SIZES = (3, 5, 7, 10, 15, 20, 50, 100, 200)
@@ -67,7 +66,7 @@ def n2v_hc(
     """
     graph = graph.undirected()
     # Only a size that the user asks for is a reason to join what no path joins.
-    component = component_labels(graph) if min_module_size is None else 0
+    component = graph.component if min_module_size is None else 0
 
     def tidied(labels: Ints) -> Ints:
         return np.where((labels < 0) | (graph.degrees == 0), -1, labels * len(graph) + component)

@@ -43,10 +43,11 @@ def spectral(
 
 def _given(graph: Graph, k: int, regularisation: float, seed: int) -> Ints:
     """Each component gets a module, and the others go where the next eigenvalues are largest."""
-    labels, parts = np.arange(len(graph)), list(blocks(graph))
-    spare = k - len(parts) - int((graph.degrees == 0).sum())
-    if k == len(graph):
-        return labels
+    labels, component = np.arange(len(graph)), graph.component
+    spare = k - int(component.max()) - 1
+    if k == len(graph) or not spare:
+        return labels if spare else component.copy()
+    parts = list(blocks(graph))
     spectra = [leading(_affinity(matrix, regularisation), spare + 1, seed) for _, matrix in parts]
     owner = np.repeat(np.arange(len(parts)), [len(values) - 1 for values, _ in spectra])
     order = np.argsort(-np.concatenate([values[1:] for values, _ in spectra]), kind="stable")
@@ -84,7 +85,8 @@ def _search(graph: Graph, resolution: float, regularisation: float, seed: int) -
 
 def _affinity(matrix: csr_array, regularisation: float) -> csr_array:
     strengths = matrix.sum(axis=1)
-    return normalised(matrix, strengths + regularisation * strengths.mean())
+    values = normalised(matrix, strengths + regularisation * strengths.mean())
+    return type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def _k_means(vectors: Floats) -> Ints:

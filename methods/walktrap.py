@@ -7,14 +7,13 @@ import numpy as np
 from harness import Graph, Ints, Range, method, require_memory
 
 from ._forest import Forest
-from ._graphs import component_labels, for_igraph, symmetric
+from ._graphs import symmetric
 
 
 def walk_merges(graph: Graph, *, steps: Annotated[int, Range(1, 100)] = 4) -> Forest:
     graph = symmetric(graph)
     require_memory(4 * _reach(graph, steps), "Walktrap's table of where walks end")
-    network, weights = for_igraph(graph)
-    return Forest.from_igraph(len(graph), network.community_walktrap(weights, steps))
+    return Forest.by_igraph(graph, "community_walktrap", steps)
 
 
 @method("walktrap", grid={"steps": [2, 3, 4, 6, 8]}, prepare=walk_merges)
@@ -28,7 +27,7 @@ def walktrap(graph: Graph, *, prepared: Forest, k: int | None = None) -> Ints:
 
 def _reach(graph: Graph, steps: int) -> float:
     """An upper bound on the pairs of nodes that a walk joins. igraph holds a double for about half of them at once."""
-    component = component_labels(graph)
+    component = graph.component
     sizes, links = np.bincount(component)[component], graph.unweighted().adjacency
     reach = np.ones(len(graph))
     for _ in range(steps):

@@ -151,12 +151,18 @@ class Graph:
         nodes = tuple(self.nodes[i] for i in chosen.tolist())
         return replace(self, nodes=nodes, adjacency=self.adjacency[chosen][:, chosen])
 
-    def components(self) -> list[Ints]:
-        """The positions of each weakly connected component."""
+    @cached_property
+    def component(self) -> Ints:
+        """The number of each node's weakly connected component."""
         from scipy.sparse.csgraph import connected_components
 
-        _, labels = connected_components(self.adjacency, directed=False)
-        return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)))[:-1]
+        labels = np.asarray(connected_components(self.adjacency, directed=False)[1], np.int64)
+        labels.flags.writeable = False
+        return labels
+
+    def components(self) -> list[Ints]:
+        """The positions of each weakly connected component."""
+        return np.split(np.argsort(self.component, kind="stable"), np.cumsum(np.bincount(self.component)))[:-1]
 
     def to_igraph(self) -> igraph.Graph:
         """An igraph graph with the same positions, and the edge attribute "weight" even where all are 1."""

@@ -91,7 +91,9 @@ def _regular(block: bytes, line: int, separator: str, positions: Sequence[int]) 
     if not block.isascii() and _ODD_BLANKS.search(block.decode()):
         return None
     text = np.frombuffer(block, np.uint8)
-    spans = _words(text) if separator == " " else _fields(text, ord(separator))
+    spans = None if separator == " " and b"\t" in block else _fields(text, ord(separator))
+    if separator == " " and (spans is None or not (spans[0] < spans[1]).all()):  # Blanks come in runs.
+        spans = _words(text)
     if spans is None:
         return None
     starts, ends = spans

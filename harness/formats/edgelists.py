@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from harness.core.notes import counted, note
+from harness.core.threads import ahead
 from harness.core.types import Floats, Ints
 from harness.formats.cells import Batch, Cells, batches
 from harness.formats.columns import column
@@ -18,7 +19,7 @@ from harness.formats.tables import Table
 from harness.formats.text import MB, line_at, shown
 
 # From this size on, numba and Arrow save more time than they take to load.
-LARGE_BYTES = 24 * MB
+LARGE_BYTES = 6 * MB
 
 _SURELY_DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(\d{1,2}|\d{4,})")
 _ATTRIBUTES = re.compile(rb"\{(?:[^\n{}]*?'weight': (?:np\.\w+\()?([^,(){}\s]+))?[^\n{}]*\}$", re.MULTILINE)
@@ -36,7 +37,7 @@ def read_edge_list(table: Table, positions: Sequence[int], options: Options) -> 
     weights = _Weights(table, positions[2], large, room) if len(positions) > 2 and options.wants_weights else None
     # One array that is filled in place, since the allocator would not hand back the memory of many small ones.
     ends, count, alone = np.empty((2, room), np.int32), 0, list[int]()
-    for batch in batches(table, positions):
+    for batch in ahead(batches(table, positions)):
         _check_rows(table, batch, positions)
         first, second = batch.columns[:2]
         paired = slice(None) if second.filled.all() else second.filled

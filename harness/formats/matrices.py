@@ -33,7 +33,7 @@ def read_matrix_market(data: bytes, path: FilePath, options: Options) -> Edges:
         if not size or entries > len(data):
             raise InputError(f"the file declares {entries:,} entries but does not hold them. Fetch it again.", path)
         _check_entries(data, path, (rb"\d++[ \t]++\d++" if layout == "coordinate" else b"") + _VALUES[field])
-        matrix = mmread(io.BytesIO(data))
+        matrix = mmread(io.BytesIO(data), spmatrix=False)
     except InputError:
         raise
     except (ValueError, OverflowError, RuntimeError) as error:

@@ -50,7 +50,7 @@ def object_edges(source: Any, options: Options) -> tuple[Edges, Nodes]:
         given = [row[2].get(weight or "weight") if isinstance(row[2], Mapping) else row[2] for row in rows if row[2:]]
         return _listed([row[0] for row in rows], [row[1] for row in rows], _given(given, weight), list(source))
     if is_a(source, "networkx", "Graph"):
-        rows = list(source.edges(data=weight or "weight"))
+        rows = list(iter(source.edges(data=weight or "weight")))  # Asked for its length, the view walks every edge.
         values = _given([row[2] for row in rows], weight)
         edges, nodes = _listed([row[0] for row in rows], [row[1] for row in rows], values, list(source))
         return replace(edges, directed=source.is_directed()), nodes

@@ -3,9 +3,9 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from harness.core.compiled import compiled
 from harness.core.errors import InputError
-from harness.core.threads import thread_count
+from harness.core.threads import ahead
 from harness.core.types import Bools, FilePath, Ints
 from harness.formats.rows import Row, split_lines
 from harness.formats.tables import Table, as_table, read_table, with_row_numbers
@@ -63,7 +63,7 @@ class Sieve:
 @contextmanager
 def open_sieve(path: FilePath, names: Iterable[str]) -> Iterator[Sieve]:
     """A table as ``read_table`` finds it. If it is larger than a block, it is streamed, and must be UTF-8."""
-    with opened(path, MAX_BYTES) as stream, ThreadPoolExecutor(1) as pool:
+    with opened(path, MAX_BYTES) as stream, closing(ahead(iter(partial(_block, stream, path), b""))) as rest:
         first = _block(stream, path)
         if len(first) < BLOCK_BYTES and Path(path).is_file():
             yield Sieve(with_row_numbers(read_table(path, names)), iter(()))
@@ -71,7 +71,7 @@ def open_sieve(path: FilePath, names: Iterable[str]) -> Iterator[Sieve]:
         if b"\0" in first or b"\n" not in first[:-1]:
             raise InputError("this is not UTF-8 text with a row per line. Save it as that.", path)
         text = io.TextIOWrapper(io.BytesIO(first), "utf-8-sig", "replace").read()
-        yield Sieve(with_row_numbers(as_table(text.encode(), path).headed(names)), _blocks(stream, path, pool))
+        yield Sieve(with_row_numbers(as_table(text.encode(), path).headed(names)), rest)
 
 
 def _block(stream: IO[bytes], path: FilePath) -> bytes:
@@ -80,15 +80,6 @@ def _block(stream: IO[bytes], path: FilePath) -> bytes:
     if len(end) == MAX_LINE_BYTES:
         raise InputError(f"a line is over the limit of {MAX_LINE_BYTES // MB} MB. Is this text?", path)
     return block + (end if end.endswith(b"\n") or not block else end + b"\n")
-
-
-def _blocks(stream: IO[bytes], path: FilePath, pool: ThreadPoolExecutor) -> Iterator[bytes]:
-    """Given a second thread, each block is unpacked while the one before is searched."""
-    block = _block(stream, path)
-    while block:
-        ahead = pool.submit(_block, stream, path) if thread_count() > 1 else None
-        yield block
-        block = ahead.result() if ahead else _block(stream, path)
 
 
 def _hash(word: str) -> int:

@@ -1,4 +1,4 @@
-"""Average linkage on one condensed distance matrix, by chains of nearest neighbours."""
+"""Linkage on one condensed distance matrix, by chains of nearest neighbours."""
 
 import numpy as np
 
@@ -7,13 +7,27 @@ from harness.core.threads import in_threads
 from harness.core.types import Floats, Ints
 
 _ROWS = 128
+RULES = ("average", "complete", "ward")
+_AVERAGE, _COMPLETE, _WARD = range(len(RULES))
+
+
+def chained_merges(distances: Floats, size: int, rule: str = "average") -> tuple[Ints, Floats]:
+    """The pairs that merge, children before parents, and their heights. The distances are used up."""
+    if rule != "ward":
+        return _chain(distances, _offsets(size), RULES.index(rule))
+    pairs, squares = _chain(np.square(distances, out=distances), _offsets(size), _WARD)
+    return pairs, np.sqrt(squares)
+
+
+def _offsets(size: int) -> Ints:
+    """The distance between i < j is at offset[i] + j."""
+    rows = np.arange(size)
+    return rows * size - rows * (rows + 3) // 2 - 1
 
 
 def condensed_merges(points: Floats) -> tuple[Ints, Floats]:
-    """The pairs that merge, children before parents, and their heights."""
-    size = len(points)
-    rows = np.arange(size)
-    offset = rows * size - rows * (rows + 3) // 2 - 1  # The distance between i < j is at offset[i] + j.
+    """The merges of average linkage on the points' Euclidean distances."""
+    size, offset = len(points), _offsets(len(points))
     distances = np.empty(size * (size - 1) // 2, points.dtype)
     squares = np.einsum("ij,ij->i", points, points)
 
@@ -23,7 +37,7 @@ def condensed_merges(points: Floats) -> tuple[Ints, Floats]:
         )
 
     in_threads(fill, range(0, size - 1, _ROWS))
-    return _chain(distances, offset)
+    return chained_merges(distances, size)
 
 
 @compiled(fastmath={"nnan", "nsz"})
@@ -56,7 +70,7 @@ def _first_neighbours(distances: Floats, offset: Ints) -> tuple[Ints, Floats]:
 
 
 @compiled
-def _chain(distances: Floats, offset: Ints) -> tuple[Ints, Floats]:
+def _chain(distances: Floats, offset: Ints, rule: int) -> tuple[Ints, Floats]:
     """A merge never brings a third branch nearer, so a branch's nearest holds until that one is merged itself."""
     count = len(offset)
     nearest, gap = _first_neighbours(distances, offset)
@@ -90,8 +104,9 @@ def _chain(distances: Floats, offset: Ints) -> tuple[Ints, Floats]:
         height[a] = max(distances[offset[a] + b], height[a], height[b])  # Rounding must not put a parent below a child.
         pairs[merged, 0], pairs[merged, 1], heights[merged] = a, b, height[a]
         merged += 1
-        share = size[b] / (size[a] + size[b])
-        size[a], size[b] = size[a] + size[b], 0
+        size_a, size_b, between = size[a], size[b], distances[offset[a] + b]
+        share = size_b / (size_a + size_b)
+        size[a], size[b] = size_a + size_b, 0
         best, best_gap, kept = a, np.inf, 0
         for at in range(count):
             c = alive[at]
@@ -99,7 +114,14 @@ def _chain(distances: Floats, offset: Ints) -> tuple[Ints, Floats]:
             kept += c != b
             if c != a and c != b:
                 cell = offset[min(a, c)] + max(a, c)
-                distances[cell] += share * (distances[offset[min(b, c)] + max(b, c)] - distances[cell])
+                to_a, to_b = distances[cell], distances[offset[min(b, c)] + max(b, c)]
+                if rule == _AVERAGE:
+                    distances[cell] = to_a + share * (to_b - to_a)
+                elif rule == _COMPLETE:
+                    distances[cell] = max(to_a, to_b)
+                else:
+                    weighed = (size_a + size[c]) * to_a + (size_b + size[c]) * to_b - size[c] * between
+                    distances[cell] = max(weighed / (size[a] + size[c]), min(to_a, to_b))
                 if distances[cell] < best_gap:
                     best, best_gap = c, distances[cell]
         count -= 1

@@ -1,17 +1,18 @@
-"""Average linkage on Euclidean distance."""
+"""Dendrograms: of points by average linkage, and of any distances."""
 
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from harness.core.compiled import compiled
-from harness.core.errors import InputError
+from harness.core.errors import InputError, unknown
 from harness.core.limits import GB, fits
 from harness.core.notes import note
 from harness.core.threads import serial_blas
 from harness.core.types import Floats, Ints
-from harness.hierarchy.condensed import condensed_merges
+from harness.hierarchy.condensed import RULES, chained_merges, condensed_merges
 from harness.hierarchy.matrix_free import matrix_free_merges
 
 LARGEST_MATRIX = 2 * GB
@@ -54,8 +55,28 @@ def average_linkage(points: ArrayLike, *, matrix_free: bool | None = None) -> De
             note(f"the distance matrix would take {size / GB:,.1f} GB, so the linkage is the matrix-free one")
     with serial_blas():
         pairs, heights = (matrix_free_merges if matrix_free else condensed_merges)(centred)
+    return Dendrogram(centred, _in_scipys_form(pairs, heights), matrix_free)
+
+
+def link(distances: Floats, rule: str = "average") -> Floats:
+    """SciPy's ``linkage`` of a condensed matrix by "average", "complete" or "ward", in the matrix's own precision.
+
+    It works in place, and so leaves the array of distances spoilt.
+
+    >>> link(np.array([1.0, 5.0, 4.0]), "complete").tolist()
+    [[0.0, 1.0, 1.0, 2.0], [2.0, 3.0, 5.0, 3.0]]
+    """
+    size = isqrt(2 * distances.size) + 1
+    if rule not in RULES:
+        raise unknown("linkage", rule, list(RULES))
+    if distances.shape != (size * (size - 1) // 2,) or distances.dtype.kind != "f" or not np.isfinite(distances.sum()):
+        raise InputError("the distances must be a condensed matrix of finite floats, as scipy's pdist gives.")
+    return _in_scipys_form(*chained_merges(distances, size, rule))
+
+
+def _in_scipys_form(pairs: Ints, heights: Floats) -> Floats:
     order = np.argsort(heights, kind="stable")
-    return Dendrogram(centred, _number_branches(pairs[order], heights[order]), matrix_free)
+    return _number_branches(pairs[order], heights[order])
 
 
 @compiled

@@ -13,7 +13,6 @@ from harness.plugins.calls import Trial
 from harness.plugins.registry import load_registry
 
 REGISTRY = load_registry()
-LARGE = {"thousand": 1_000, "hundred-thousand": 100_000, "million": 1_000_000}
 
 # A process of its own, so that the peak holds the graph and bp, and nothing of the generator or of other cases.
 CHILD = """
@@ -46,17 +45,17 @@ def runner(name, trial):
 def test_hard_graphs(race, plugin):
     trial = Trial(plugin.call(**plugin.setting(), seed=0).graph, 0)
     with use_threads(1):
-        race(f"bp, {plugin.name}", ours=runner("bp", trial), peers={"ECG (igraph)": runner("ecg", trial)})
+        race("`bp`, one thread", "`lfr-hard`", ours=runner("bp", trial), peers={"`ecg`": runner("ecg", trial)})
 
 
-@pytest.mark.parametrize("scale", LARGE)
-def test_large_graphs(race, benchmark, tmp_path, scale):
+@pytest.mark.sizes(10_000, 100_000, 1_000_000)
+def test_large_graphs(race, benchmark, tmp_path, size):
     """The time includes starting Python and loading the graph."""
-    made = harness.lfr(n=LARGE[scale], k=20, maxk=50, mu=0.5, minc=20, maxc=100, seed=0)
+    made = harness.lfr(n=size, k=20, maxk=50, mu=0.5, minc=20, maxc=100, seed=0)
     source, result = tmp_path / "graph", tmp_path / "result"
     source.write_bytes(pickle.dumps(made.graph))
     command = [sys.executable, "-c", CHILD, source, result]
-    race(f"bp, {made.graph}", ours=lambda: subprocess.run(command, check=True), peers={}, rounds=1, warm_up=False)
+    race("`bp`, one thread", "nodes", ours=lambda: subprocess.run(command, check=True), peers={}, once=True)
 
     labels, peak = pickle.loads(result.read_bytes())
     score = harness.micro_f1(Modules.from_labels(labels), Modules.from_labels(made.truth.labels))

@@ -1,8 +1,7 @@
 """Whole commands and public functions, beside what a user would otherwise write, at three sizes."""
 
-import subprocess
-import sys
 from functools import cache
+from itertools import count
 
 import pytest
 
@@ -40,7 +39,9 @@ PEERS = {
 }
 SHAPE = {"k": 12, "maxk": 40, "mu": 0.3, "minc": 20, "maxc": 60}
 
-sizes = pytest.mark.parametrize("size", [200, 5_000, 50_000])
+QUICK = "louvain,mcl,mcode,label-propagation"
+
+sizes = pytest.mark.sizes(200, 5_000, 50_000)
 
 
 @cache
@@ -50,7 +51,7 @@ def made(size):
 
 @sizes
 @pytest.mark.parametrize("name", SCRIPTS)
-def test_command(race, command, tmp_path, name, size):
+def test_command(race, command, python, tmp_path, name, size):
     harness.generate(n=size, seed=77, out=tmp_path / "graph", **SHAPE)
     harness.cluster(made(size).graph, "label-propagation", out=tmp_path / "found.tsv")
     (tmp_path / "bare.txt").write_text((tmp_path / "graph" / "edges.tsv").read_text().partition("\n")[2])
@@ -65,36 +66,61 @@ def test_command(race, command, tmp_path, name, size):
             "--overwrite",
         ],
     }
-    script = [sys.executable, "-c", SCRIPTS[name], str(size)]
-    peers = {PEERS[name]: lambda: subprocess.run(script, cwd=tmp_path, check=True)}
-    race(f"`harness {name}`, {size:,} nodes", ours=lambda: command(name, *words[name]), peers=peers, rounds=1)
+    peers = {PEERS[name]: python("-c", SCRIPTS[name], size)}
+    race(
+        f"`harness {name}`" + ", `leiden`" * (name == "cluster"),
+        "nodes",
+        ours=lambda: command(name, *words[name]),
+        peers=peers,
+    )
 
 
 @sizes
 def test_cluster_function(race, size):
     from cdlib import algorithms
 
-    graph = made(size).graph.to_networkx()
-    peers = {"cdlib": lambda: algorithms.leiden(graph)}
+    network = made(size).graph.to_networkx()
+    peers = {"cdlib": lambda: algorithms.leiden(network)}
     race(
-        f"`cluster(networkx graph, leiden)`, {size:,} nodes",
-        ours=lambda: harness.cluster(graph, "leiden"),
-        peers=peers,
-        rounds=1,
+        "`cluster`, `leiden` on a networkx graph", "nodes", ours=lambda: harness.cluster(network, "leiden"), peers=peers
     )
 
 
-@pytest.mark.parametrize("seeds", [5, 50])
-def test_report(race, command, seeds):
-    command(
-        "run", "--methods", "louvain,mcl,mcode,label-propagation", "--datasets", "lfr", "--seeds", seeds, "--out", "run"
-    )
-    race(f"`harness report`, {16 * seeds} jobs", ours=lambda: command("report", "run"), peers={}, rounds=1)
+@pytest.mark.sizes(16, 80, 800)
+def test_report(race, command, size):
+    command("run", "--methods", QUICK, "--datasets", "lfr", "--seeds", size // 16, "--out", "run")
+    race("`harness report`", "jobs", ours=lambda: command("report", "run"), peers={})
 
 
-def test_first_run(race, command, tmp_path):
+@pytest.mark.sizes(16, 80, 800)
+def test_check(race, command, size):
+    command("run", "--methods", QUICK, "--datasets", "lfr", "--seeds", size // 16, "--out", "run")
+    race("`harness check`", "jobs", ours=lambda: command("check", "run"), peers={}, once=size > 100)
+
+
+@pytest.mark.sizes(16, 80, 800)
+def test_run_of_quick_methods(race, command, size):
+    words = ["--methods", QUICK, "--datasets", "lfr", "--seeds", size // 16, "--fresh"]
+    race("`harness run`, quick methods", "jobs", ours=lambda: command("run", *words), peers={}, once=size > 100)
+
+
+def test_new_and_verify(race, command):
+    names = (f"mine{number}" for number in count())
+
+    def ours():
+        command("verify", command("new", "method", next(names)).stdout.strip())
+
+    race("`harness new`, then `verify`", ours=ours, peers={})
+
+
+@pytest.mark.parametrize("name", ["cluster", "run"])
+def test_first_run(race, command, tmp_path, name):
     """With nothing compiled, against the same command afterwards."""
     harness.generate(n=1000, out=tmp_path / "graph", **SHAPE)
-    words, cold = ["cluster", "graph", "--out", "found.tsv"], {"NUMBA_CACHE_DIR": str(tmp_path / "numba")}
-    peers = {"its next run": lambda: command(*words, env=cold)}
-    race("the first `harness cluster`", ours=lambda: command(*words, env=cold), peers=peers, rounds=1, warm_up=False)
+    words = {"cluster": ["graph", "--out", "found.tsv"], "run": ["--fresh"]}[name]
+
+    def call():
+        command(name, *words, env={"NUMBA_CACHE_DIR": str(tmp_path / "numba")})
+
+    given = {"cluster": "1,000 nodes", "run": "the main job"}[name]
+    race(f"the first `harness {name}`", given, ours=call, peers={"its next run": call}, once=True)

@@ -14,6 +14,8 @@ import numpy as np
 import psutil
 import pytest
 
+import harness
+
 ROWS = int(os.environ.get("HARNESS_BENCHMARK_ROWS", 100_000_000))
 COMMAND = [sys.executable, "-m", "harness", "modules", "--overwrite"]
 HEADER = b"gene_id\tvariant_id\ttss_distance\tma_samples\tma_count\tmaf\tpval_nominal\tslope\tslope_se\n"
@@ -27,7 +29,7 @@ def test_the_parkinson_example(race, gensim_on_parkinson, tmp_path):
         words = [*COMMAND, "--example", "parkinson", "--out", tmp_path / "out"]
         subprocess.run(words, env=os.environ | empty_cache, check=True, capture_output=True)
 
-    race("`harness modules --example parkinson`", ours=ours, peers=gensim_on_parkinson, rounds=1)
+    race("`harness modules`", "Parkinson's network", ours=ours, peers=gensim_on_parkinson)
 
 
 def member(rng, bases):
@@ -81,8 +83,27 @@ def test_the_memory_of_streaming_eqtls(eqtl_run, record_property):
 def test_streaming_eqtls(race, eqtl_run):
     path, command = eqtl_run
     race(
-        f"harness modules on {ROWS:,} gzipped eQTL rows",
+        "`harness modules`",
+        f"{ROWS:,} gzipped eQTL rows",
         ours=lambda: subprocess.run(command, check=True, capture_output=True),
         peers={"zcat": lambda: subprocess.run(["gzip", "-dc", path], stdout=subprocess.DEVNULL, check=True)},
-        rounds=1,
+        once=True,
     )
+
+
+@pytest.mark.sizes(200, 2_000, 20_000)
+def test_a_gene_list(race, command, tmp_path, size):
+    """A gene list and a thousand gene sets, with the network's embedding cached, as it is for a second disease."""
+    harness.generate(n=size, k=15, maxk=45, mu=0.3, out=tmp_path / "network")
+    random = np.random.default_rng(0)
+    sets = ([f"set {i}", "", *map(str, random.choice(size, 40, replace=False))] for i in range(1000))
+    (tmp_path / "sets.gmt").write_text("".join("\t".join(row) + "\n" for row in sets))
+    (tmp_path / "genes.txt").write_text("\n".join(map(str, random.choice(size, size // 50 + 2))))
+    words = ["--network", "network", "--genes", "genes.txt", "--gene-sets", "sets.gmt", "--out", "out", "--overwrite"]
+    race("`harness modules --genes`, again", "genes", ours=lambda: command("modules", *words), peers={})
+
+
+def test_compare(race, command, data):
+    for name in ("parkinson", "alzheimer"):
+        command("modules", "--example", name, "--method", "louvain", "--out", name)
+    race("`harness compare`", "the two examples", ours=lambda: command("compare", "parkinson", "alzheimer"), peers={})

@@ -1,59 +1,75 @@
-"""Loading and writing files. HARNESS_BENCHMARK_EDGES sets the size of the edge lists."""
+"""Loading and writing files."""
 
-import os
 import subprocess
 import sys
 
+import igraph
+import networkx as nx
 import numpy as np
+import pandas
 import pytest
 
+import harness
 from harness.formats.tables import write_lines
 from harness.formats.vectors import write_vectors
 
-EDGES = int(os.environ.get("HARNESS_BENCHMARK_EDGES", 10_000_000))
-
-
-@pytest.fixture(scope="module", params=["plain", "weighted"])
-def edge_list(request, tmp_path_factory):
-    """Random edges in random order among a tenth as many nodes, with ids such as gene123456."""
-    rng = np.random.default_rng(0)
-    form = "gene{}\tgene{}" + ("\t0.{}" if request.param == "weighted" else "")
-    blocks = (rng.integers(1, EDGES // 10, (3, EDGES // 100)).tolist() for _ in range(100))
-    path = tmp_path_factory.mktemp("formats") / f"{request.param}.tsv"
-    write_lines(path, (line for block in blocks for line in map(form.format, *block)))
-    return path
+READERS = {
+    "harness": "harness.read_graph(sys.argv[1])",
+    "networkx": "networkx.read_edgelist(sys.argv[1], data=[('weight', float)])",
+    "igraph": "igraph.Graph.Read_Ncol(sys.argv[1], directed=False).simplify(combine_edges=max)",
+}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from /proc")
-def test_reading_an_edge_list(race, edge_list):
-    """Each side is a whole process, which also tells its peak memory."""
-    peaks = {}
+@pytest.mark.sizes(100_000, 1_000_000, 10_000_000)
+@pytest.mark.parametrize("weight", ["", "\t0.{}"], ids=["plain", "weighted"])
+def test_reading_an_edge_list(race, tmp_path, size, weight):
+    """Random edges among a tenth as many nodes. Each side is a whole process, which also tells its peak memory."""
+    rng, path, peaks = np.random.default_rng(0), tmp_path / "graph.tsv", {}
+    blocks = (rng.integers(1, size // 10, (3, size // 100)).tolist() for _ in range(100))
+    write_lines(path, (line for block in blocks for line in map(("gene{}\tgene{}" + weight).format, *block)))
 
-    def read(library, call):
-        code = f"import sys, {library}; {call}; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-        peaks[library] = int(subprocess.check_output([sys.executable, "-c", code, edge_list])) // 1024
+    def reader(library):
+        peak = "open('/proc/self/status').read().split('VmHWM:')[1].split()[0]"
+        words = [sys.executable, "-c", f"import sys, {library}; {READERS[library]}; print({peak})", path]
+        return lambda: peaks.update({library: int(subprocess.check_output(words)) // 1024})
 
-    theirs = "networkx.read_edgelist(sys.argv[1], data=[('weight', float)])"
-    race(
-        f"read {EDGES:,} edges, {edge_list.stem}",
-        ours=lambda: read("harness", "harness.read_graph(sys.argv[1])"),
-        peers={"networkx.read_edgelist": lambda: read("networkx", theirs)},
-        rounds=1,
-    )
-    print(f"{edge_list.stem}: {peaks['harness']:,} MB against networkx's {peaks['networkx']:,} MB")
-    assert EDGES < 10_000_000 or peaks["harness"] < peaks["networkx"] / 3
+    peers = {library: reader(library) for library in ("igraph", "networkx")}
+    race("`read_graph`, an edge list, with imports", "edges", ours=reader("harness"), peers=peers)
+    print(f"\n{size:,} edges, {'weighted' if weight else 'plain'}: peak MB {peaks}")
+    assert size < 10_000_000 or peaks["harness"] < peaks["networkx"] / 3
 
 
-def test_writing_vectors(race, tmp_path):
+@pytest.mark.sizes(200, 2_000, 20_000)
+def test_reading_graphml(race, tmp_path, size):
+    made, path = harness.lfr(n=size, k=15, maxk=45, muw=0.3), tmp_path / "graph.graphml"
+    harness.write_modules(made.truth, path, made.graph)
+    peers = {"igraph": lambda: igraph.Graph.Read_GraphML(str(path)), "networkx": lambda: nx.read_graphml(path)}
+    race("`read_graph`, GraphML", "nodes", ours=lambda: harness.read_graph(path), peers=peers)
+
+
+@pytest.mark.sizes(1_000, 10_000, 100_000)
+def test_modules_there_and_back(race, tmp_path, size):
+    found, path = harness.Modules.from_labels(np.arange(size) // 50), tmp_path / "modules.tsv"
+
+    def ours():
+        harness.write_modules(found, path)
+        return harness.read_modules(path)
+
+    def with_pandas():
+        found.to_frame().to_csv(path, sep="\t", index=False)
+        return pandas.read_csv(path, sep="\t", dtype=str)
+
+    race("`write_modules`, then `read_modules`", "nodes", ours=ours, peers={"pandas": with_pandas})
+
+
+@pytest.mark.sizes(500, 5_000, 50_000)
+def test_writing_vectors(race, tmp_path, size):
     from gensim.models import KeyedVectors
 
-    vectors = np.random.default_rng(0).normal(size=(EDGES // 200, 128)).astype(np.float32)
-    ids = [f"gene{i}" for i in range(len(vectors))]
+    vectors = np.random.default_rng(0).normal(size=(size, 128)).astype(np.float32)
+    ids = [f"gene{i}" for i in range(size)]
     keyed = KeyedVectors(128)
     keyed.add_vectors(ids, vectors)
-    race(
-        f"write {len(ids):,} vectors",
-        ours=lambda: write_vectors(ids, vectors, tmp_path / "ours.txt"),
-        peers={"gensim": lambda: keyed.save_word2vec_format(str(tmp_path / "theirs.txt"))},
-        rounds=3,
-    )
+    peers = {"gensim": lambda: keyed.save_word2vec_format(str(tmp_path / "theirs.txt"))}
+    race("writing an embedding", "nodes", ours=lambda: write_vectors(ids, vectors, tmp_path / "ours.txt"), peers=peers)

@@ -1,12 +1,13 @@
-"""The genes task beside networkx and gensim."""
+"""The genes task beside the libraries that can do the same."""
 
 from functools import cache
 
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.sparse import csr_matrix
+from sklearn.metrics.pairwise import euclidean_distances
 
-import harness
 from harness import Dataset, Graph, Modules
 from harness.plugins.calls import Trial
 from harness.plugins.registry import load_registry
@@ -23,26 +24,66 @@ def rank_all(name, dataset):
     plugin, trial = load_registry().get("ranker", name), Trial(dataset.graph, 0)
     work = trial.prepare(plugin, setting := plugin.setting())
     for genes in dataset.truth.members():
-        trial.scores(plugin, setting, work, genes, genes[:0])
+        trial.scores(plugin, setting, work, genes, np.setdiff1d(np.arange(40), genes)[:20])
 
 
-def test_rwr(race, data):
-    """Every twentieth disease, since the loop over all takes many minutes. Our set-up then counts for more."""
-    whole = harness.generate("pathways")
-    network, sets = whole.graph.to_networkx(), whole.truth.sets()[::20]
-    dataset = Dataset(whole.graph, Modules.from_sets(sets))
+def peers_of(name, dataset):
+    graph, diseases = dataset.graph, dataset.truth.members()
     damping = 1 - load_registry().get("ranker", "rwr").setting()["restart"]
 
-    def loop():
-        # networkx keeps its own tolerance, which is far looser than ours.
-        for genes in sets:
-            nx.pagerank(network, damping, dict.fromkeys(genes, 1))
+    def on_igraph(function):
+        def call():
+            network = graph.to_igraph()
+            return [function(network, genes.tolist()) for genes in diseases]
 
+        return call
+
+    def by_scikit_network():
+        from sknetwork.ranking import PageRank
+
+        model, matrix = PageRank(damping, n_iter=100, tol=1e-10), csr_matrix(graph.adjacency, copy=True)
+        return [model.fit_predict(matrix, dict.fromkeys(genes.tolist(), 1)) for genes in diseases]
+
+    def by_networkx():
+        """It keeps its own tolerance, which is far looser than ours."""
+        return [nx.pagerank(network, damping, dict.fromkeys(genes, 1)) for genes in dataset.truth.sets()]
+
+    network = graph.to_networkx() if name == "rwr" else None
+    return {
+        "rwr": {
+            "igraph": on_igraph(
+                lambda network, genes: network.personalized_pagerank(None, False, damping, None, genes)
+            ),
+            "scikit-network": by_scikit_network,
+            "networkx": by_networkx,
+        },
+        "spl": {"igraph": on_igraph(lambda network, genes: np.mean(network.distances(genes), axis=0))},
+        "ed": {
+            "scikit-learn": lambda: [
+                euclidean_distances(graph.adjacency[genes], graph.adjacency).mean(axis=0) for genes in diseases
+            ]
+        },
+    }.get(name, {})
+
+
+@pytest.mark.sizes(1000, 10_000, 100_000)
+@pytest.mark.parametrize("name", ["rwr", "spl", "ed", "diamond", "neighbours", "proximity-blend"])
+def test_rankers(race, name, size):
+    dataset, slow = generated(size), name == "proximity-blend" and size > 1000
     race(
-        f"`rwr`, {len(sets)} diseases of `pathways`",
-        ours=lambda: rank_all("rwr", dataset),
-        peers={"networkx.pagerank": loop},
+        f"`{name}`, ten diseases",
+        "genes",
+        ours=lambda: rank_all(name, dataset),
+        peers=peers_of(name, dataset),
+        once=slow,
     )
+
+
+@pytest.mark.sizes(100, 1000, 10_000)
+@pytest.mark.parametrize("name", ["node2vec-sae-svm", "line-sae-svm"])
+def test_classifiers(race, name, size):
+    dataset = generated(size)
+    race(f"`{name}`, ten diseases", "genes", ours=lambda: rank_all(name, dataset), peers={}, once=size > 1000)
 
 
 def test_rank_for_a_second_gene_list(race, parkinson, gensim_on_parkinson, command, tmp_path):
@@ -53,11 +94,4 @@ def test_rank_for_a_second_gene_list(race, parkinson, gensim_on_parkinson, comma
         (tmp_path / "genes.txt").write_text("\n".join(random.choice(parkinson.nodes, 60)))
         command("rank", "network.tsv", "--genes", "genes.txt", "--out", "ranked.tsv")
 
-    race("`harness rank`, a second gene list, Parkinson's network", ours=rank, peers=gensim_on_parkinson)
-
-
-@pytest.mark.parametrize("size", [1000, 10_000, 100_000])
-@pytest.mark.parametrize("ranker", ["proximity-blend", "rwr", "diamond", "spl", "ed"])
-def test_growth(race, ranker, size):
-    dataset = generated(size)
-    race(f"{ranker}, 10 diseases, {len(dataset.graph):,} nodes", ours=lambda: rank_all(ranker, dataset), peers={})
+    race("`harness rank`, a second gene list", "Parkinson's network", ours=rank, peers=gensim_on_parkinson)

@@ -18,30 +18,25 @@ from harness.core.threads import core_count
 EIGHT = "n2v-hc,ap,hc,mcl,spectral,mcode,glay,leiden"
 
 
-def python(*words):
-    return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
-
-
 @pytest.mark.parametrize("word", ["--help", "list"])
-def test_start_up(race, word):
+def test_start_up(race, python, word):
     race(
         f"`harness {word}`",
         ours=python("-m", "harness", word),
         peers={"`import pandas`": python("-c", "import pandas")},
-        rounds=10,
     )
 
 
-def test_eight_methods_against_a_plain_script(race, command, tmp_path):
+def test_eight_methods_against_a_plain_script(race, command, python, tmp_path):
     made = [harness.generate(f"lfr-{size}", seed=seed) for size in (100, 500, 1000, 2000) for seed in range(5)]
     graphs = [(csr_matrix(each.graph.undirected().adjacency, copy=True), len(each.truth)) for each in made]
     (tmp_path / "graphs").write_bytes(pickle.dumps(graphs))
     caches = ({"HARNESS_CACHE": str(tmp_path / str(number))} for number in count())
     race(
-        "the main job, first eight methods",
+        "`harness run`, eight methods",
+        "`lfr`, five seeds",
         ours=lambda: command("run", "--methods", EIGHT, "--datasets", "lfr", env=next(caches)),
         peers={"a plain script": python(Path(__file__).with_name("plain_script.py"), tmp_path / "graphs")},
-        rounds=1,
     )
 
 

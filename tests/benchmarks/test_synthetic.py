@@ -23,30 +23,22 @@ def _compiled():
     lfr(n=1000, **SETTING)
 
 
-@pytest.mark.parametrize("n", [100_000, 1_000_000])
-def test_lfr(race, n):
-    peers = {"networkit": lambda: networkit_lfr(n)}
-    race(f"LFR, {n:,} nodes", ours=lambda: lfr(n=n, **SETTING), peers=peers, rounds=3 if n < 10**6 else 1)
+@pytest.mark.sizes(10_000, 100_000, 1_000_000)
+def test_lfr(race, size):
+    race("`lfr`", "nodes", ours=lambda: lfr(n=size, **SETTING), peers={"networkit": lambda: networkit_lfr(size)})
 
 
-@pytest.mark.parametrize("n", [100_000, 1_000_000])
-def test_weighted_directed_lfr_per_edge(race, n):
+@pytest.mark.sizes(100_000, 1_000_000, 10_000_000)
+def test_weighted_directed_lfr_per_edge(race, size):
     """A directed graph has twice the edges of an undirected one with the same n and k, so it gets half the nodes."""
     race(
-        f"weighted directed LFR, {n * 10:,} edges",
-        ours=lambda: lfr(n=n // 2, **SETTING, weighted=True, directed=True),
-        peers={"our unweighted undirected LFR": lambda: lfr(n=n, **SETTING)},
-        rounds=3 if n < 10**6 else 1,
+        "`lfr`, weighted and directed",
+        "edges",
+        ours=lambda: lfr(n=size // 20, **SETTING, weighted=True, directed=True),
+        peers={"`lfr`, neither": lambda: lfr(n=size // 10, **SETTING)},
     )
 
 
-@pytest.mark.parametrize("n", [100_000])
-def test_block_model_grows_linearly(race, n):
-    race(
-        f"block model, {n * 10:,} nodes",
-        ours=lambda: block_model(n=10 * n, **SETTING),
-        peers={
-            "ten graphs of a tenth the size": lambda: [block_model(n=n, **SETTING, seed=seed) for seed in range(10)]
-        },
-        rounds=1,
-    )
+@pytest.mark.sizes(10_000, 100_000, 1_000_000)
+def test_block_model(race, size):
+    race("`block_model`", "nodes", ours=lambda: block_model(n=size, **SETTING), peers={})

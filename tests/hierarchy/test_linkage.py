@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.cluster import hierarchy
 from scipy.cluster.hierarchy import is_valid_linkage, linkage
 from scipy.spatial.distance import pdist
 
+import harness
 from harness import average_linkage
 from harness.core.limits import memory_budget
 from harness.core.notes import collect_notes
@@ -45,3 +47,23 @@ def test_threads_change_nothing(matrix_free):
         with use_threads(threads):
             trees.append(average_linkage(points, matrix_free=matrix_free).merges)
     assert np.array_equal(*trees)
+
+
+@pytest.mark.parametrize("rule", ["average", "complete", "ward"])
+@pytest.mark.parametrize("size", [2, 3, 300])
+def test_link_gives_scipys_tree(rule, size):
+    distances = pdist(np.random.default_rng(size).normal(size=(size, 5)))
+    assert harness.link(distances.copy(), rule) == pytest.approx(hierarchy.linkage(distances, rule))
+
+
+@pytest.mark.parametrize("rule", ["average", "complete", "ward"])
+def test_link_ends_when_all_distances_tie(rule):
+    merges = harness.link(np.full(200 * 199 // 2, 0.1, np.float32), rule)
+    assert hierarchy.is_valid_linkage(merges)
+    assert merges[:, 2] == pytest.approx(0.1, rel=1e-4)
+
+
+@pytest.mark.parametrize("distances", [[1.0, 2.0], [np.nan], [[1.0]], [1]])
+def test_link_refuses_what_is_no_condensed_matrix(distances):
+    with pytest.raises(harness.InputError):
+        harness.link(np.array(distances))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse import diags_array
 
 import harness
 from harness import Graph, InputError, Modules, Skipped
@@ -14,7 +15,6 @@ from harness.core.limits import memory_budget
 from harness.plugins.calls import Trial
 from harness.plugins.registry import load_registry
 from harness_methods._eigen import leading
-from harness_methods._products import normalised
 
 COUNTED = ["glay", "hc", "spectral", "walktrap", "n2v-kmeans"]
 ALL = [*COUNTED, "ap", "mcl", "mcode", "leiden", "louvain", "infomap", "label-propagation", "ecg", "slpa"]
@@ -195,7 +195,8 @@ def test_slpa_puts_a_shared_node_in_both_modules():
 )
 def test_many_eigenvectors_agree_with_lapack(network):
     graph = Graph.from_edges(network.edges)
-    matrix = normalised(graph.adjacency, graph.strengths)
+    scale = diags_array(graph.strengths**-0.5)
+    matrix = (scale @ graph.adjacency @ scale).tocsr()
     values, vectors = leading(matrix, 50, seed=0)
     assert values == pytest.approx(np.linalg.eigvalsh(matrix.toarray())[::-1][:50], abs=1e-3)
     assert vectors.T @ vectors == pytest.approx(np.eye(50), abs=1e-4)
