@@ -5,11 +5,9 @@ The score is minus that mean. Directions are ignored, and weights are taken as s
 
 import numpy as np
 
-from harness import Floats, Graph, Ints, ranker
+from harness import Floats, Graph, Ints, compiled, ranker
 
 from ._graphs import symmetric
-
-_BLOCK_CELLS = 2**20
 
 
 def squared_lengths(graph: Graph) -> tuple[Graph, Floats]:
@@ -19,11 +17,19 @@ def squared_lengths(graph: Graph) -> tuple[Graph, Floats]:
 
 @ranker("ed", prepare=squared_lengths)
 def ed(graph: Graph, known: Ints, *, prepared: tuple[Graph, Floats]) -> Floats:
-    adjacency, squares = prepared[0].adjacency, prepared[1]
-    total = np.zeros(len(graph))
-    for block in np.array_split(known, min(len(known), 1 + len(known) * len(graph) // _BLOCK_CELLS)):
-        distances = ((-2 * adjacency[block]) @ adjacency).toarray()
-        distances += squares
-        distances += squares[block, None]
-        total += np.sqrt(np.maximum(distances, 0, out=distances), out=distances).sum(axis=0)
-    return -total / len(known)
+    adjacency = prepared[0].adjacency
+    return -_total_distances(adjacency.indptr, adjacency.indices, adjacency.data, prepared[1], known) / len(known)
+
+
+@compiled
+def _total_distances(starts: Ints, neighbours: Ints, weights: Floats, squares: Floats, known: Ints) -> Floats:
+    totals, products = np.zeros(len(squares)), np.zeros(len(squares))
+    for gene in known:
+        for first in range(starts[gene], starts[gene + 1]):
+            for second in range(starts[neighbours[first]], starts[neighbours[first] + 1]):
+                products[neighbours[second]] += weights[first] * weights[second]
+        own = squares[gene]
+        for node in range(len(totals)):
+            totals[node] += np.sqrt(max(squares[node] - 2 * products[node] + own, 0.0))
+            products[node] = 0
+    return totals

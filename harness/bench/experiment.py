@@ -41,6 +41,7 @@ class Experiment:
     memory: Annotated[float, Range(0.01)] | None = None
     # How graph files are read.
     truth: Any = None
+    layout: str | None = None
     directed: bool | None = None
     weighted: bool | None = None
     columns: tuple[str, ...] = ()
@@ -104,7 +105,9 @@ class Experiment:
             if isinstance(value, tuple):
                 return [plain(each, is_path) for each in value]
             if is_path and isinstance(value, str | os.PathLike) and is_location(value):
-                return "./" + Path(os.path.relpath(Path(value).resolve(), folder.resolve())).as_posix()
+                path = Path(value).resolve()
+                elsewhere = path.drive != folder.resolve().drive  # On Windows, no relative path leads there.
+                return path.as_posix() if elsewhere else "./" + Path(os.path.relpath(path, folder.resolve())).as_posix()
             if value is None or isinstance(value, str | int | float):
                 return value
             return f"<{getattr(value, '__name__', type(value).__name__)}>"

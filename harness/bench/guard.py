@@ -4,7 +4,6 @@ That happens however the run ends, even by SIGKILL, and needs nothing from a wor
 """
 
 import os
-import signal
 import sys
 from contextlib import suppress
 
@@ -19,7 +18,7 @@ def kill_tree(pid: int) -> None:
                 process.kill()
     if hasattr(os, "killpg"):  # This also reaches orphans, which on Windows belong to nobody.
         with suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
+            os.killpg(pid, 9)  # SIGKILL, which Windows has no name for.
 
 
 if __name__ == "__main__":

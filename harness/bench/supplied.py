@@ -25,7 +25,7 @@ def supplied(given: Any, experiment: Experiment) -> tuple[str, Dataset, bool]:
         dataset = given if isinstance(given, Dataset) else read_dataset(given)
     else:
         graph, nodes = to_graph(given, **experiment.reading)
-        truth = None if experiment.truth is None else _truth(experiment.truth, given, nodes, graph.nodes)
+        truth = None if experiment.truth is None else _truth(experiment, given, nodes, graph.nodes)
         dataset = Dataset(graph, truth)
         if truth is not None and not dataset.truth:
             examples = f'"{truth.nodes[0]}" and "{graph.nodes[0]}"' if truth.nodes else "it is empty"
@@ -38,12 +38,13 @@ def supplied(given: Any, experiment: Experiment) -> tuple[str, Dataset, bool]:
     return name, dataset, planted
 
 
-def _truth(truth: Any, graph: Any, nodes: Sequence[Hashable], ids: Sequence[str]) -> Modules:
+def _truth(experiment: Experiment, graph: Any, nodes: Sequence[Hashable], ids: Sequence[str]) -> Modules:
     """A file, an object or the name of one of the graph's node attributes, under the graph's ids."""
+    truth = experiment.truth
     if isinstance(truth, str) and not Path(truth).exists() and not {".", "/"} & set(truth):
         modules = to_modules(graph, attribute=truth)
     else:
-        modules = to_modules(truth)
+        modules = to_modules(truth, layout=experiment.layout)
     if modules.nodes == range(len(nodes)) and hasattr(graph, "nbunch_iter"):  # Labels, in a networkx graph's own order.
         modules = replace(modules, nodes=list(graph))
     id_of = dict(zip(nodes, ids, strict=True))

@@ -15,6 +15,9 @@ Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="A parameter, as in mcl.inflation=2.5. May be repeated."),
 ]
+Layout = Annotated[
+    str | None, Option(help="table, lines, gmt, lfr or lists, for a file of modules that could be read either way.")
+]
 Overwrite = Annotated[bool, Option("--overwrite", help="Write into --out even if it holds other results.")]
 Jobs = Annotated[int | None, Option(help="Jobs to run at once, each on one thread. Default: one per core.", min=1)]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run the jobs on this Dask scheduler.")]

@@ -24,6 +24,7 @@ def run(
     track: Annotated[list[str] | None, Option(help="default, known-k, oracle, several of them, or all.")] = None,
     task: Annotated[str | None, Option(help="modules or genes. Default: what the datasets are for.")] = None,
     truth: Annotated[str | None, Option(help="For graph files: a file of true modules, or a node attribute.")] = None,
+    layout: options.Layout = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="NAME=A,B", help="A parameter or a sweep, as in mcl.inflation=1.8,2.")
     ] = None,
@@ -42,8 +43,8 @@ def run(
     """Run methods on datasets, and print the table of scores."""
     scores = harness.run(
         experiment, methods=methods or None, datasets=datasets or None, seeds=seeds, first_seed=first_seed,
-        track=track or None, task=task, truth=truth, set=settings, plugins=plugins or None, out=out,
-        overwrite=overwrite or None, jobs=jobs, timeout=timeout, memory=memory, scheduler=scheduler,
+        track=track or None, task=task, truth=truth, layout=layout, set=settings, plugins=plugins or None,
+        out=out, overwrite=overwrite or None, jobs=jobs, timeout=timeout, memory=memory, scheduler=scheduler,
         fresh=fresh or None, show=True, **shared | {"physical": shared["physical"] or None},
     )  # fmt: skip
     raise Exit(int((scores.status == "error").any()))

@@ -7,15 +7,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 import harness
+from harness.cli import options
 
 
 def score(
     found: Annotated[Path, Argument(help="The modules that a method found.")],
     truth: Annotated[Path, Argument(help="The true modules: a file of modules, a graph file or a dataset folder.")],
     as_json: Annotated[bool, Option("--json", help="Print JSON, with the keys of scores.csv.")] = False,
-    layout: Annotated[
-        str | None, Option(help="table, lines, gmt, lfr or lists, for a file that could be read either way.")
-    ] = None,
+    layout: options.Layout = None,
     attribute: Annotated[str | None, Option(help="The node attribute that holds a graph file's truth.")] = None,
 ) -> None:
     """Compare found modules with true ones, by every metric."""

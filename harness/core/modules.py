@@ -42,18 +42,16 @@ class Modules:
         cls, nodes: Sequence[Hashable], node: ArrayLike, module: ArrayLike, names: Sequence[str] | None = None
     ) -> Modules:
         """From parallel arrays of positions in ``nodes`` and of module numbers, which index ``names`` if given."""
-        used, compact = np.unique(np.asarray(module, np.int64), return_inverse=True)
-        width = max(len(used), 1)
-        pairs = np.sort(np.asarray(node, np.int64) * width + compact)
-        member, compact = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], width)
+        used, compact = _compacted(np.asarray(module, np.int64))
+        member, compact = _sorted_pairs(np.asarray(node, np.int64), compact)
         if len(member) and not (member[0] >= 0 and member[-1] < len(nodes)):
             raise ValueError(f"a module holds a position that is not among the {len(nodes)} nodes")
         if names is not None:
             return cls(nodes, member, compact, tuple(names[i] for i in used.tolist()))
-        _, first, sizes = np.unique(compact, return_index=True, return_counts=True)
-        compact = np.argsort(np.lexsort((first, -sizes)))[compact]
-        order = np.argsort(member * width + compact, kind="stable")
-        return cls(nodes, member[order], compact[order], tuple(map(str, range(1, len(used) + 1))))
+        first = np.full(len(used), len(compact))
+        np.minimum.at(first, compact, np.arange(len(compact)))
+        number = np.argsort(np.lexsort((first, -np.bincount(compact))))
+        return cls(nodes, *_sorted_pairs(member, number[compact]), tuple(map(str, range(1, len(used) + 1))))
 
     @classmethod
     def from_labels(
@@ -169,6 +167,23 @@ class Modules:
         ids = np.fromiter(self.nodes, object, len(self.nodes))
         frame = pandas.DataFrame({"node": ids[node], "module": np.array([*self.names, None], object)[module]})
         return frame if self.confidence is None else frame.assign(confidence=self.confidence[node])
+
+
+def _compacted(numbers: Ints) -> tuple[Ints, Ints]:
+    """The distinct numbers, and each number's place among them. Small ones are counted, not sorted."""
+    if not len(numbers) or numbers.min() < 0 or numbers.max() > 4 * len(numbers):
+        return np.unique(numbers, return_inverse=True)
+    present = np.bincount(numbers) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[numbers]
+
+
+def _sorted_pairs(node: Ints, module: Ints) -> tuple[Ints, Ints]:
+    """The distinct pairs, by node and then by module."""
+    if (node[1:] > node[:-1]).all():
+        return node.copy(), module
+    width = module.max() + 1
+    pairs = np.sort(node * width + module)
+    return np.divmod(pairs[np.diff(pairs, prepend=pairs[0] - 1) != 0], width)
 
 
 def _in_order(group: Iterable[Hashable]) -> Iterable[Hashable]:

@@ -212,9 +212,10 @@ def _pairs(table: Table, attribute: str | None, several: bool) -> Iterator[Membe
             problem = f"the line has {len(cells)} cells, not {widest}"
             raise table.error(f"{problem}. Quote an id that holds the separator, or pass --layout lines.", line)
         else:
-            labels = re.findall(r"\d+", label) if _NUMBERS.fullmatch(label) else [label]
+            labels = re.findall(r"\d+", label) if not label.isalnum() and _NUMBERS.fullmatch(label) else [label]
         unassigned += label in UNASSIGNED
-        yield from ((name, "" if each in UNASSIGNED else each) for each in labels)
+        for each in labels:
+            yield name, "" if each in UNASSIGNED else each
     if unassigned:
         note(f"{table.path}: {counted(unassigned, 'node')} with a module such as -1 or NA read as unassigned")
 

@@ -19,6 +19,8 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 def is_comment(line: str) -> bool:
     """Whether a line is a comment, or a rule of dashes."""
+    if line[:1].isalnum():
+        return False
     return bool(_COMMENT.match(line) or (len(line) < 1000 and not line.strip("-=_* \t,;") and _is_rule(line)))
 
 
@@ -35,7 +37,7 @@ def split(line: str, separator: str) -> list[str]:
     cells = _unquoted(line, separator) if '"' in line else None
     if cells is None:
         cells = line.partition(" # ")[0].split() if separator == " " else line.split(separator)
-    cells = [cell.strip() for cell in cells]
+    cells = list(map(str.strip, cells))
     while cells and not cells[-1]:
         cells.pop()
     return list(map(unguarded, cells)) if "'" in line else cells
@@ -65,7 +67,7 @@ def split_lines(lines: Sequence[str], separator: str, first: int = 1) -> Iterato
     for at, line in enumerate(lines):
         if at < resume or is_comment(line):
             continue
-        if line.count('"') % 2 and _unquoted(line, separator) is None:
+        if '"' in line and line.count('"') % 2 and _unquoted(line, separator) is None:
             for end in range(at + 1, min(at + MAX_CELL_LINES, len(lines))):
                 if lines[end].count('"') % 2:
                     whole = "\n".join(lines[at : end + 1])
@@ -108,6 +110,8 @@ def cell_text(value: object) -> str:
         if isinstance(value, int | float):
             return str(value)
         value = str(value)
+    if value.isalnum():
+        return value
     if _FORMULA.match(value.lstrip()) and not is_number(value):
         value = "'" + value
     return quoted(value) if _NEEDS_QUOTES.search(value) else value

@@ -8,6 +8,7 @@ import pytest
 
 import harness
 from harness import InputError
+from harness.bench.folder import Run
 
 PARTS = """
     @method("parts", grid={"parts": [1, 3, 12, 40]})
@@ -148,3 +149,10 @@ def test_a_value_out_of_range_is_refused_before_any_job_runs(setting, tmp_path):
     with pytest.raises(InputError, match=setting.partition("=")[0]):
         harness.run(datasets="karate", set=setting, out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_a_truth_of_pairs_can_be_read_as_a_module_per_line(tmp_path):
+    (tmp_path / "edges.txt").write_text("a b\nc d\n")
+    keys = {"datasets": tmp_path / "edges.txt", "truth": tmp_path / "edges.txt", "methods": "glay", "seeds": 1}
+    assert harness.run(**keys, layout="lines", out=tmp_path / "run").micro_f1.tolist() == [1]
+    assert Run(tmp_path / "run").dataset("edges", 0).truth.sets() == [["a", "b"], ["c", "d"]]

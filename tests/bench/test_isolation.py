@@ -141,3 +141,30 @@ def test_no_worker_outlives_the_run(plugin, tmp_path, ending):
     while any(map(running, family)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not any(map(running, family))
+
+
+WITHOUT_POSIX = """
+import os, signal
+for module, names in ((os, "fork forkpty killpg setsid sched_getaffinity"), (signal, "SIGALRM alarm setitimer")):
+    for name in names.split():
+        vars(module).pop(name, None)
+"""
+
+
+def test_a_run_and_its_time_limit_need_no_posix_call(command, plugin, tmp_path):
+    """Every process of the run, the workers too, starts without the calls that Windows lacks."""
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "sitecustomize.py").write_text(WITHOUT_POSIX)
+    path = plugin("""
+        @method("stuck")
+        def stuck(graph):
+            time.sleep(600)
+
+        @method("sound")
+        def sound(graph):
+            return [int(hasattr(os, "fork")) * node for node in range(len(graph))]
+    """)
+    words = ["--methods", "stuck,sound", "--datasets", "football", "--seeds", 1, "--timeout", 0.5, "--out", "run"]
+    command("run", *words, "--plugins", path, env={"PYTHONPATH": str(tmp_path / "site")})
+    scores = pandas.read_csv(tmp_path / "run" / "scores.csv")
+    assert (scores.status.tolist(), scores.modules[1]) == (["timeout", "ok"], 1)

@@ -48,17 +48,25 @@ def test_hard_graphs(race, plugin):
         race("`bp`, one thread", "`lfr-hard`", ours=runner("bp", trial), peers={"`ecg`": runner("ecg", trial)})
 
 
-@pytest.mark.sizes(10_000, 100_000, 1_000_000)
-def test_large_graphs(race, benchmark, tmp_path, size):
+def large_graph(race, benchmark, tmp_path, size, given):
     """The time includes starting Python and loading the graph."""
     made = harness.lfr(n=size, k=20, maxk=50, mu=0.5, minc=20, maxc=100, seed=0)
     source, result = tmp_path / "graph", tmp_path / "result"
     source.write_bytes(pickle.dumps(made.graph))
     command = [sys.executable, "-c", CHILD, source, result]
-    race("`bp`, one thread", "nodes", ours=lambda: subprocess.run(command, check=True), peers={}, once=True)
+    race("`bp`, one thread, with imports", given, ours=lambda: subprocess.run(command, check=True), peers={}, once=True)
 
     labels, peak = pickle.loads(result.read_bytes())
     score = harness.micro_f1(Modules.from_labels(labels), Modules.from_labels(made.truth.labels))
     benchmark.extra_info.update(peak_gb=peak / 2**30, micro_f1=score)
     print(f"peak {peak / 2**30:.2f} GB, micro-F1 {score:.4f}")
     assert peak < 8 * 2**30 and score > 0.95
+
+
+@pytest.mark.sizes(1_000, 10_000, 100_000)
+def test_growth(race, benchmark, tmp_path, size):
+    large_graph(race, benchmark, tmp_path, size, "nodes")
+
+
+def test_a_million_nodes(race, benchmark, tmp_path):
+    large_graph(race, benchmark, tmp_path, 1_000_000, "1,000,000 nodes")

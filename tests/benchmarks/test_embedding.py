@@ -77,7 +77,7 @@ def test_autoencode(race, size):
     from sklearn.neural_network import MLPRegressor
 
     points = np.random.default_rng(0).standard_normal((size, 512), np.float32)
-    model = MLPRegressor((256, 128, 64, 128, 256), batch_size=128, max_iter=5)
+    model = MLPRegressor(hidden_layer_sizes=(256, 128, 64, 128, 256), batch_size=128, max_iter=5)
     peers = {"scikit-learn": lambda: model.fit(points, points)}
     race("`autoencode`", "rows", ours=lambda: harness.autoencode(points, epochs=5), peers=peers)
 

@@ -9,7 +9,6 @@ from scipy.sparse import csr_matrix
 from sklearn.metrics.pairwise import euclidean_distances
 
 from harness import Dataset, Graph, Modules
-from harness.plugins.calls import Trial
 from harness.plugins.registry import load_registry
 
 
@@ -21,10 +20,11 @@ def generated(size):
 
 
 def rank_all(name, dataset):
-    plugin, trial = load_registry().get("ranker", name), Trial(dataset.graph, 0)
-    work = trial.prepare(plugin, setting := plugin.setting())
+    plugin, graph = load_registry().get("ranker", name), dataset.graph
+    setting = {**plugin.setting(), "seed": 0}
+    work = plugin.prepare(graph, **plugin.shared_setting(setting))
     for genes in dataset.truth.members():
-        trial.scores(plugin, setting, work, genes, np.setdiff1d(np.arange(40), genes)[:20])
+        plugin.call(graph, genes, **setting, prepared=work, negatives=np.setdiff1d(np.arange(40), genes)[:20])
 
 
 def peers_of(name, dataset):

@@ -163,3 +163,22 @@ def test_the_svm_scores_as_scikit_learn_s_does():
 def test_a_bad_parameter_is_named(name, parameter, value):
     with pytest.raises(InputError, match=parameter):
         scores(name, PLANTED, [0], [1], **{parameter: value})
+
+
+@pytest.mark.parametrize("restart", [0.001, 0.3, 1])
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize(
+    "edges",
+    [
+        [(i, (i + 1) % 12) for i in range(12)],
+        [((i + 1) % 12, i) for i in range(12)],
+        [(0, 1), (1, 0), (2, 3), (3, 4), (4, 5), (5, 3)],
+        [(i, j, 10.0 ** (i - j)) for i in range(3) for j in range(3, 8)],
+    ],
+    ids=["ring", "ring backwards", "two parts", "two sides"],
+)
+def test_rwr_settles_where_a_plain_walk_would_swing(edges, directed, restart):
+    graph = Graph.from_edges(edges, directed=directed)
+    steps = graph.adjacency.toarray() / np.where(graph.degrees, graph.strengths, 1)[:, None]
+    visits = np.linalg.solve(np.eye(len(graph)) - (1 - restart) * steps.T, np.isin(np.arange(len(graph)), [0, 2]))
+    assert scores("rwr", graph, [0, 2], [], restart=restart) == pytest.approx(visits / visits.sum(), abs=1e-9)
