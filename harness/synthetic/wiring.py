@@ -8,10 +8,9 @@ import numpy as np
 
 from harness.core.compiled import compiled, random_below
 from harness.core.types import Bools, Ints
-from harness.synthetic.membership import share_module
+from harness.synthetic.edge_set import EMPTY, EdgeSet, add, remove
 from harness.synthetic.sequences import offsets, stream
 
-EMPTY = -1
 REPAIR_TRIES = 300  # For one pair.
 REPAIR_SWEEPS = 30  # For a group, per edge.
 MIXING_SWEEPS = 4
@@ -45,14 +44,13 @@ def wire(
         _shuffle(sources, bounds, stream(rng))
     # Each node has its own stretch of the hash table, so the edges of one module stay in the processor's cache.
     rows = offsets(np.bincount(members, incoming, len(room)).astype(np.int64) * (4 if directed else 2) + 1)
-    table = np.full(rows[-1], EMPTY)
-    module, starts = apart or (np.zeros(0, np.int64), np.zeros(0, np.int64))
-    placed = _pair(sources, targets, bounds, table, rows, directed, module, starts, stream(rng))
+    edges = EdgeSet(np.full(rows[-1], EMPTY), rows, directed, *(apart or np.zeros((2, 0), np.int64)))
+    placed = _pair(sources, targets, bounds, edges, stream(rng))
     if not placed.all():
         failed = np.flatnonzero(~placed)
         group = np.searchsorted(bounds, failed, side="right") - 1
         choices = (members, groups[group], groups[group + 1], room.copy())
-        placed[failed] = _reaim(sources, targets, failed, *choices, table, rows, directed, module, starts, stream(rng))
+        placed[failed] = _reaim(sources, targets, failed, *choices, edges, stream(rng))
     return sources[placed], targets[placed]
 
 
@@ -69,21 +67,17 @@ def _pair(
     sources: Ints,
     targets: Ints,
     bounds: Ints,
-    table: Ints,
-    rows: Ints,
-    directed: bool,
-    module: Ints,
-    starts: Ints,
+    edges: EdgeSet,
     stream: int,
 ) -> Bools:
     """Trade ends within each group, in place. Returns which pairs became edges."""
-    placed = np.zeros(len(sources), np.bool_)
+    placed, directed = np.zeros(len(sources), np.bool_), edges.directed
     draw = 0
     for group in range(len(bounds) - 1):
         first, count = bounds[group], bounds[group + 1] - bounds[group]
         clashes = 0
         for i in range(first, first + count):
-            placed[i] = _add(table, rows, directed, module, starts, sources[i], targets[i])
+            placed[i] = add(edges, sources[i], targets[i])
             clashes += not placed[i]
 
         limit = draw + REPAIR_SWEEPS * count + REPAIR_TRIES
@@ -99,12 +93,12 @@ def _pair(
                 a, b, c, d = sources[i], targets[j], sources[j], targets[i]
                 if pick & 1:
                     a, b, c, d = c, d, a, b
-                if j != i and _add(table, rows, directed, module, starts, a, b):
+                if j != i and add(edges, a, b):
                     if placed[j]:
-                        _remove(table, rows, _key(directed, sources[j], targets[j]))
+                        remove(edges, sources[j], targets[j])
                     sources[j], targets[j], placed[j] = a, b, True
                     sources[i], targets[i] = c, d
-                    placed[i] = _add(table, rows, directed, module, starts, c, d)
+                    placed[i] = add(edges, c, d)
 
         # Where few pairs clashed, the pairing is as good as uniform already.
         for step in range(min(MIXING_SWEEPS * count, 20 * clashes)):
@@ -114,13 +108,13 @@ def _pair(
             a, b, c, d = sources[i], targets[i], sources[j], targets[j]
             if not directed and pick & 1:
                 c, d = d, c
-            if placed[i] and placed[j] and _add(table, rows, directed, module, starts, a, d):
-                if _add(table, rows, directed, module, starts, c, b):
-                    _remove(table, rows, _key(directed, a, b))
-                    _remove(table, rows, _key(directed, c, d))
+            if placed[i] and placed[j] and add(edges, a, d):
+                if add(edges, c, b):
+                    remove(edges, a, b)
+                    remove(edges, c, d)
                     targets[i], sources[j], targets[j] = d, c, b
                 else:
-                    _remove(table, rows, _key(directed, a, d))
+                    remove(edges, a, d)
     return placed
 
 
@@ -133,15 +127,11 @@ def _reaim(
     lows: Ints,
     highs: Ints,
     room: Ints,
-    table: Ints,
-    rows: Ints,
-    directed: bool,
-    module: Ints,
-    starts: Ints,
+    edges: EdgeSet,
     stream: int,
 ) -> Bools:
     """Give each failed pair a new source or, failing that, two new ends. Returns which became edges."""
-    placed = np.zeros(len(failed), np.bool_)
+    placed, directed = np.zeros(len(failed), np.bool_), edges.directed
     for f, i in enumerate(failed):
         room[targets[i]] += 1
         room[sources[i]] += not directed
@@ -151,53 +141,9 @@ def _reaim(
             b = targets[i]
             if attempt >= REAIM_TRIES:
                 b = members[lows[f] + random_below(stream, draw + 1, highs[f] - lows[f])]
-            if room[b] > 0 and (directed or room[a] > 0) and _add(table, rows, directed, module, starts, a, b):
+            if room[b] > 0 and (directed or room[a] > 0) and add(edges, a, b):
                 sources[i], targets[i], placed[f] = a, b, True
                 room[b] -= 1
                 room[a] -= not directed
                 break
     return placed
-
-
-@compiled
-def _key(directed: bool, a: int, b: int) -> int:
-    """The node that keeps the edge, then the other. Of undirected edges, each node keeps about half."""
-    if not directed and (a < b) == ((a ^ b) & 1):
-        a, b = b, a
-    return np.int64(b) << 32 | np.int64(a)  # type: ignore[return-value]
-
-
-@compiled
-def _find(table: Ints, rows: Ints, key: int) -> int:
-    """The slot that holds the key, or else the empty one where it belongs (linear probing)."""
-    node = key >> 32
-    slot: int = rows[node] + random_below(key, 0, rows[node + 1] - rows[node])
-    while table[slot] != key and table[slot] != EMPTY:
-        slot = slot + 1 if slot + 1 < len(table) else 0
-    return slot
-
-
-@compiled
-def _add(table: Ints, rows: Ints, directed: bool, module: Ints, starts: Ints, a: int, b: int) -> bool:
-    """Record an edge, unless it is a loop, is forbidden or is there already."""
-    if a == b or (len(module) and share_module(module, starts, np.int64(a), np.int64(b))):  # type: ignore[arg-type]
-        return False
-    key = _key(directed, a, b)
-    slot = _find(table, rows, key)
-    fresh = table[slot] == EMPTY
-    table[slot] = key
-    return bool(fresh)
-
-
-@compiled
-def _remove(table: Ints, rows: Ints, key: int) -> None:
-    """Forget an edge. The keys behind it are put in again, so that the gap hides none of them."""
-    slot = _find(table, rows, key)
-    table[slot] = EMPTY
-    while True:
-        slot = slot + 1 if slot + 1 < len(table) else 0
-        key = table[slot]
-        if key == EMPTY:
-            return
-        table[slot] = EMPTY
-        table[_find(table, rows, key)] = key
