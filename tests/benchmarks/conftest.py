@@ -29,7 +29,14 @@ RESULTS = pytest.StashKey[dict]()
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "sizes(small, usual, tenfold): the values of `size`")
+    config.addinivalue_line("markers", "long: takes many minutes, and is left out of the table")
     config.stash[RESULTS] = defaultdict(lambda: defaultdict(list))
+
+
+def pytest_collection_modifyitems(items):
+    """The table's order: commands, then methods and rankers, then the parts."""
+    first = [f"test_{name}" for name in ("runner", "commands", "disease", "methods", "bp", "genes")]
+    items.sort(key=lambda item: [*first, item.path.stem].index(item.path.stem))
 
 
 def pytest_generate_tests(metafunc):

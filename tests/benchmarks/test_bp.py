@@ -68,5 +68,6 @@ def test_growth(race, benchmark, tmp_path, size):
     large_graph(race, benchmark, tmp_path, size, "nodes")
 
 
+@pytest.mark.long
 def test_a_million_nodes(race, benchmark, tmp_path):
     large_graph(race, benchmark, tmp_path, 1_000_000, "1,000,000 nodes")

@@ -100,6 +100,7 @@ def test_linkage_and_cut(race, size, tmp_path):
     )
 
 
+@pytest.mark.long
 def test_n2v_hc_on_100_000_nodes_within_4_gb(tmp_path):
     sizes = {"n": 100_000, "k": 20, "maxk": 100, "muw": 0.4, "minc": 20, "maxc": 200, "directed": False}
     keys = {"methods": "n2v-hc", "datasets": "lfr-2000", "set": {"lfr-2000": sizes}, "seeds": 1}

@@ -36,6 +36,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.long
 def test_fresh_seeds_raise_at_most_one_false_alarm_in_twenty_runs():
     alarms = [harness.check(BASELINE, first_seed=200 * run).failed.any() for run in range(1, 21)]
     print(f"\n{sum(alarms)} false alarms")
@@ -44,6 +45,7 @@ def test_fresh_seeds_raise_at_most_one_false_alarm_in_twenty_runs():
 
 @pytest.mark.parametrize("seeds", [[], ["--first-seed", 5000]], ids=["same seeds", "fresh seeds"])
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.long
 def test_catches(fault, seeds, command, tmp_path):
     method, file, pattern, replacement = FAULTS[fault]
     for folder in ("harness", "methods"):

@@ -79,6 +79,13 @@ def test_rankers(race, name, size):
     )
 
 
+def test_rwr_on_a_real_network(race, data):
+    whole = harness.generate("pathways")
+    dataset = Dataset(whole.graph, Modules.from_sets(whole.truth.sets()[::20]))
+    given = f"{len(dataset.truth)} diseases of `pathways`"
+    race("`rwr`", given, ours=lambda: rank_all("rwr", dataset), peers=peers_of("rwr", dataset))
+
+
 @pytest.mark.sizes(100, 1000, 10_000)
 @pytest.mark.parametrize("name", ["node2vec-sae-svm", "line-sae-svm"])
 def test_classifiers(race, name, size):

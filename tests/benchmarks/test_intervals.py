@@ -7,6 +7,7 @@ import sys
 
 import numpy as np
 import pandas
+import pytest
 from scipy import stats
 
 import harness
@@ -46,6 +47,7 @@ def describe(table):
     return f"{table.round(3).to_string()}\n\n{table.agg(['mean', 'median', 'min']).round(3).to_string()}"
 
 
+@pytest.mark.long
 def test_intervals_cover_the_mean_on_the_main_job(tmp_path):
     table = coverage(harness.run(methods="all", datasets="lfr", seeds=100, out=tmp_path))
     print(describe(table))
