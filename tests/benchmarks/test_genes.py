@@ -8,6 +8,7 @@ import pytest
 from scipy.sparse import csr_matrix
 from sklearn.metrics.pairwise import euclidean_distances
 
+import harness
 from harness import Dataset, Graph, Modules
 from harness.plugins.registry import load_registry
 
