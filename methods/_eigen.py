@@ -43,7 +43,11 @@ def leading(matrix: csr_array, count: int, seed: int, known: Floats | None = Non
         basis = random.standard_normal((size, count + max(count // 4, 24)), np.float32)
         if known is not None:
             basis[:, : known.shape[1]] = known
-        return _subspace_iteration(matrix.astype(np.float32), basis, count)
+        # The filter and the residual suit a largest eigenvalue near 1, and regularisation may leave it far below.
+        largest = eigsh(matrix, 1, which="LA", v0=random.random(size), tol=0.01)[0][0]
+        scale = 2.0 ** int(-np.log2(largest))
+        values, vectors = _subspace_iteration((scale * matrix).astype(np.float32), basis, count)
+        return values / scale, vectors
     try:
         values, vectors = eigsh(matrix, count, which="LA", v0=random.standard_normal(size), tol=1e-4)
     except ArpackNoConvergence:

@@ -5,16 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from harness import (
-    Count,
-    Floats,
-    Graph,
-    Ints,
-    Range,
-    Unconverged,
-    method,
-    require_memory,
-)
+from harness import Count, Floats, Graph, Ints, Range, Unconverged, method, require_memory
 
 from ._graphs import blocks, symmetric
 from ._messages import propagate

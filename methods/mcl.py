@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
 
-from harness import (
-    Count,
-    Graph,
-    Ints,
-    Range,
-    Unconverged,
-    method,
-    require_memory,
-)
+from harness import Count, Graph, Ints, Range, Unconverged, method, require_memory
 
 from ._flow import settle
 from ._graphs import symmetric

@@ -2,18 +2,7 @@
 
 import numpy as np
 
-from harness import (
-    Count,
-    Floats,
-    Graph,
-    Ints,
-    Modules,
-    Share,
-    compiled,
-    method,
-    random_below,
-    require_memory,
-)
+from harness import Count, Floats, Graph, Ints, Modules, Share, compiled, method, random_below, require_memory
 
 from ._graphs import symmetric
 

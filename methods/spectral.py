@@ -7,13 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from harness import (
-    Floats,
-    Graph,
-    Ints,
-    Range,
-    method,
-)
+from harness import Floats, Graph, Ints, Range, method
 
 from ._counts import most_modular, sharing_k
 from ._eigen import FEW, leading

@@ -5,12 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
 from harness.core.notes import counted, note
-from harness.formats.columns import (
-    NOUN,
-    column,
-    has_fractions,
-    named_ends,
-)
+from harness.formats.columns import NOUN, column, has_fractions, named_ends
 from harness.formats.numbers import MISSING, is_number
 from harness.formats.rows import Row, split
 from harness.formats.tables import Table, key

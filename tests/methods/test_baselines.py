@@ -201,3 +201,10 @@ def test_many_eigenvectors_agree_with_lapack(network):
     assert values == pytest.approx(np.linalg.eigvalsh(matrix.toarray())[::-1][:50], abs=1e-3)
     assert vectors.T @ vectors == pytest.approx(np.eye(50), abs=1e-4)
     assert matrix @ vectors == pytest.approx(vectors * values, abs=1e-3)
+
+
+@pytest.mark.parametrize("regularisation", [0, 4, 1000])
+def test_spectral_finds_many_modules_however_small_its_eigenvalues(regularisation):
+    graph = Graph.from_edges(nx.ring_of_cliques(60, 8).edges)
+    found = harness.cluster(graph, "spectral", k=60, regularisation=regularisation)
+    assert harness.micro_f1(found, Modules.from_labels(np.arange(480) // 8)) == 1
