@@ -17,7 +17,7 @@ def diamond(
     known: Ints,
     *,
     prepared: Graph,
-    genes: Annotated[int, Range(0, 10**9)] = 200,
+    genes: Annotated[int, Range(0, 2**31 - 1)] = 200,
     seed_weight: Annotated[int, Range(1, 1000)] = 1,
 ) -> Floats:
     adjacency = prepared.adjacency

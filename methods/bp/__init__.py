@@ -33,7 +33,7 @@ def bp(
     [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2]
     """
     if k is not None:
-        Range(1, whole=True).require("k", k)
+        Range(1, 2**31 - 1, whole=True).require("k", k)
     graph = symmetric(graph)
     labels, confidence = np.full(len(graph), -1), np.zeros(len(graph))
     linked = np.flatnonzero(graph.degrees)
